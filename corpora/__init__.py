@@ -1,0 +1,1 @@
+"""Corpora and their documents: importing, searching and exporting."""

@@ -1,0 +1,1 @@
+"""Files in, document records out. Pure: no Django, no Celery."""

@@ -1,0 +1,1 @@
+"""Text analysis. Pure: no Django, no Celery."""

@@ -1,0 +1,1 @@
+"""Stories: the next page for a reader, and bridges between two pages."""

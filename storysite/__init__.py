@@ -1,0 +1,1 @@
+"""The site itself: settings, background jobs and the interaction log."""
