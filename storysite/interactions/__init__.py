@@ -1,0 +1,1 @@
+"""The log of what was shown to visitors and how they reacted."""

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from storysite.interactions import api
+
+urlpatterns = [path("reactions/", api.Reactions.as_view(), name="api-reactions")]

@@ -1,0 +1,88 @@
+"""Who is asking: a signed random id, in a cookie on pages and a `visitor` token in the API."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from uuid import UUID, uuid4
+
+from crawlerdetect import CrawlerDetect
+from django.conf import settings
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
+from rest_framework.request import Request
+
+from storysite.interactions.models import Traffic, Visitor
+
+COOKIE = "visitor"
+COOKIE_AGE = timedelta(days=365)
+
+_crawlers = CrawlerDetect()
+# The API is meant for programs, so only one that calls itself a crawler counts as a bot there.
+_SELF_DECLARED_CRAWLER = re.compile("bot|crawl|spider", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Caller:
+    id: UUID
+    returning: bool  # It sent its id back. Only such a caller joins an experiment.
+    traffic: Traffic = Traffic.HUMAN
+    keeps_cookies: bool = True
+    privacy_control: bool = False
+
+    @property
+    def token(self) -> str:
+        return signing.Signer(salt=COOKIE).sign(self.id.hex)
+
+    @property
+    def logged_id(self) -> UUID | None:
+        """A page hands a newcomer a cookie; an API caller is nobody until it sends its token back."""
+        return self.id if self.returning or self.keeps_cookies else None
+
+    @cached_property
+    def opted_out(self) -> bool:
+        chose_to = Visitor.objects.filter(id=self.id, opted_out=True).exists
+        return self.privacy_control or (self.returning and chose_to())
+
+
+def page_caller(request: HttpRequest) -> Caller:
+    """The visitor behind a page request. The response then carries their cookie."""
+    if "caller" not in vars(request):
+        is_bot = _crawlers.is_crawler(request.headers.get("User-Agent", "")[:500])
+        vars(request)["caller"] = _identify(request, "", is_bot=is_bot, keeps_cookies=True)
+    return vars(request)["caller"]
+
+
+def api_caller(request: Request, token: str = "") -> Caller:
+    is_bot = bool(_SELF_DECLARED_CRAWLER.search(request.headers.get("User-Agent", "")))
+    return _identify(request, token, is_bot=is_bot, keeps_cookies=False)
+
+
+def _identify(request: HttpRequest, token: str, *, is_bot: bool, keeps_cookies: bool) -> Caller:
+    try:
+        known = UUID(signing.Signer(salt=COOKIE).unsign(token or request.COOKIES.get(COOKIE, "")))
+    except signing.BadSignature:
+        known = None
+    traffic = Traffic.STAFF if request.user.is_staff else Traffic.BOT if is_bot else Traffic.HUMAN
+    return Caller(
+        known or uuid4(), bool(known), traffic, keeps_cookies, request.headers.get("Sec-GPC") == "1"
+    )
+
+
+def remember_visitors(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if caller := vars(request).get("caller"):
+            patch_cache_control(response, private=True)
+            if not caller.returning:
+                secure = settings.SESSION_COOKIE_SECURE
+                response.set_cookie(
+                    COOKIE, caller.token, COOKIE_AGE, secure=secure, httponly=True, samesite="Lax"
+                )
+        return response
+
+    return middleware

@@ -1,0 +1,25 @@
+from datetime import timedelta
+
+from celery import shared_task
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from storysite.interactions.models import Reaction, Traffic
+from storysite.jobs.models import Subject
+
+LEARN_EVERY = timedelta(hours=1)
+
+
+@shared_task
+def notice_reactions() -> None:
+    """New reactions make a model stale, at most hourly, and never one that an editor rolled back to."""
+    unlearned = Reaction.objects.filter(
+        created_at__gt=OuterRef("live__created_at"),
+        impression__subject=OuterRef("key"),
+        impression__traffic=Traffic.HUMAN,
+        impression__visitor__isnull=False,
+    )
+    resting = Subject.objects.filter(
+        stale_since=None, rolled_back=False, live__created_at__lt=timezone.now() - LEARN_EVERY
+    )
+    resting.filter(Exists(unlearned)).touch()

@@ -1,0 +1,1 @@
+"""Leased background jobs, and the model versions that they publish."""

@@ -1,0 +1,31 @@
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_update
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from storysite import views
+
+admin.site.site_header = admin.site.site_title = "storysite"
+
+# Swagger UI styles its elements inline.
+api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view())
+
+api = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", api_docs, name="api-docs"),
+    path("", include("storysite.interactions.api_urls")),
+    path("", include("corpora.api_urls")),
+    path("", include("stories.api_urls")),
+    path("", include("personas.api_urls")),
+]
+
+urlpatterns = [
+    path("healthz", views.healthz),
+    path("admin/", admin.site.urls),
+    path("api/v1/", include(api)),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("", include("storysite.interactions.urls")),
+    path("", include("personas.urls")),
+    path("", include("stories.urls")),
+]
