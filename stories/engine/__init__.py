@@ -1,1 +1,33 @@
-"""The mathematics of stories. Pure: arrays and dataclasses go in and come out."""
+"""Recommending and bridging documents. Pure: no Django, no Celery.
+
+This is the serving interface. Training is `stories.engine.fit`, which web processes do not import.
+"""
+
+from stories.engine.insights import context_shifts, key_terms, map_positions, near_duplicates, orphans
+from stories.engine.methods import METHODS
+from stories.engine.model import Settings, StoryModel
+from stories.engine.query import MAX_BRIDGES, Bridge, Link, Query, Reason, ReasonKind, Shift, Slot, Suggestion
+from stories.engine.serving import bridge, next_pages, suggest_length
+
+__all__ = [
+    "MAX_BRIDGES",
+    "METHODS",
+    "Bridge",
+    "Link",
+    "Query",
+    "Reason",
+    "ReasonKind",
+    "Settings",
+    "Shift",
+    "Slot",
+    "StoryModel",
+    "Suggestion",
+    "bridge",
+    "context_shifts",
+    "key_terms",
+    "map_positions",
+    "near_duplicates",
+    "next_pages",
+    "orphans",
+    "suggest_length",
+]

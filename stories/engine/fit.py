@@ -1,0 +1,121 @@
+"""Training a model. Web processes do not import this."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from stories.engine.analysis import Analysis, Sequences, analyse, combine, fingerprints
+from stories.engine.arrays import find, sparse_cells, strongest, unit_rows
+from stories.engine.layout import lay_out
+from stories.engine.linking import build_graph
+from stories.engine.mentions import Mentions, names_of
+from stories.engine.model import Categories, Settings, StoryModel
+from stories.engine.network import built_in_scorer
+from stories.engine.tfidf import TERMS_PER_DOCUMENT, Space, build_spaces
+from stories.engine.transitions import ReadingPath, Transitions, trails_of
+
+# Yields (key, Markdown text) for the keys that it is given, in any order. One left out counts as empty.
+ReadTexts = Callable[[Sequence[int]], Iterable[tuple[int, str]]]
+Progress = Callable[[str, int, int], None]  # Stage, done, total.
+
+
+class Source(NamedTuple):
+    key: int
+    digest: str  # Changes whenever the text does.
+    title: str
+    category: str = ""
+
+
+def fit(
+    sources: Iterable[Source],
+    read_texts: ReadTexts,
+    paths: Sequence[ReadingPath] = (),
+    settings: Settings = Settings(),  # noqa: B008 - it is immutable.
+    progress: Progress = lambda *_: None,
+    previous: StoryModel | None = None,
+) -> StoryModel:
+    """Only the documents that `previous` has not seen as they are now are read and tokenised."""
+    ordered = sorted(sources)
+    keys = np.array([source.key for source in ordered], np.int64)
+    digests = fingerprints(f"{source.digest}\n{source.title}" for source in ordered)
+    reused = _reusable_rows(keys, digests, settings, previous)
+    analysis, names = _analyse(ordered, reused, read_texts, settings, progress, previous)
+
+    progress("Linking documents", 0, 1)
+    paper, space = build_spaces(analysis)
+    mentions = Mentions.of(names, analysis.sequences)
+    graph = build_graph(space, mentions)
+    known = np.full((len(keys), 2), np.nan)
+    if previous:
+        known[reused >= 0] = previous.positions[reused[reused >= 0]]
+    trails = trails_of(paths, keys)
+    return StoryModel(
+        keys=keys,
+        digests=digests,
+        settings=settings,
+        analysis=analysis,
+        names=names,
+        paper=paper,
+        space=space,
+        mentions=mentions,
+        graph=graph,
+        categories=_categories([source.category for source in ordered], space),
+        positions=lay_out(graph.neighbours, known),
+        transitions=Transitions.of(trails, len(keys)),
+        scorer=built_in_scorer(),
+        report={"documents": len(keys), "analysed": int((reused < 0).sum()), "terms": len(space.idf)},
+    )
+
+
+def _reusable_rows(
+    keys: np.ndarray, digests: np.ndarray, settings: Settings, previous: StoryModel | None
+) -> np.ndarray:
+    """Each document's row in `previous`, or -1 where it has to be analysed again."""
+    if not previous or not previous.size or previous.settings != settings:
+        return np.full(len(keys), -1)
+    rows = find(previous.keys, keys)
+    return np.where(previous.digests[rows] == digests, rows, -1)
+
+
+def _analyse(
+    sources: Sequence[Source],
+    reused: np.ndarray,
+    read_texts: ReadTexts,
+    settings: Settings,
+    progress: Progress,
+    previous: StoryModel | None,
+) -> tuple[Analysis, Sequences]:
+    waiting = {sources[row].key: row for row in np.flatnonzero(reused < 0).tolist()}
+    total = len(waiting)
+    arrived: list[int] = []
+
+    def texts() -> Iterator[str]:
+        for key, text in read_texts(list(waiting)):
+            progress("Reading documents", len(arrived), total)
+            arrived.append(waiting.pop(key))
+            yield f"{sources[arrived[-1]].title}\n{text}"
+        arrived.extend(waiting.values())
+        yield from (sources[row].title for row in waiting.values())
+
+    fresh = analyse(texts(), settings.lexicon())
+    fresh_names = names_of(sources[row].title for row in arrived)
+    old, old_names = (
+        (previous.analysis, previous.names) if previous else (analyse([], settings.lexicon()), names_of([]))
+    )
+    order = reused.copy()
+    order[arrived] = len(old_names) + np.arange(total)
+    names = [
+        old_names[at] if at < len(old_names) else fresh_names[at - len(old_names)] for at in order.tolist()
+    ]
+    return combine(old, fresh, order), Sequences.of(names)
+
+
+def _categories(names: Sequence[str], space: Space) -> Categories:
+    rows = np.flatnonzero([bool(name) for name in names])
+    hashes, category = np.unique(fingerprints(names[row] for row in rows), return_inverse=True)
+    of_document = np.full(len(names), -1, np.int32)
+    of_document[rows] = category
+    members = sparse_cells(np.ones(len(rows)), category, rows, (len(hashes), len(names)))
+    centres = unit_rows(strongest(members @ space.vectors, TERMS_PER_DOCUMENT))
+    return Categories(hashes, of_document, centres.sorted_indices())

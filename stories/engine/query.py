@@ -1,0 +1,79 @@
+"""What callers ask of the engine, and what they get back. A document is known by its integer key."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+MAX_BRIDGES = 20
+
+Step = int | str  # A document's key, or a text: the visitor's own, or a page too new for the model.
+Edge = tuple[int, int]  # From one document's key to another's.
+
+
+@dataclass(frozen=True)
+class Query:
+    """A story so far, and how its reader steers it. Keys that the model does not know are skipped."""
+
+    chain: Sequence[Step] = ()
+    words: Sequence[tuple[str, float]] = ()  # Input u: texts with weights; a negative one steers away.
+    category: str = ""  # Input u: the documents of this category...
+    theme: Collection[int] = ()  # ...and these documents.
+    goal: int | None = None
+    liked: Collection[int] = ()
+    disliked: Collection[int] = ()  # Never suggested, and their like sink.
+    excluded: Collection[int] = ()  # Never suggested. They are still read where they stand in the chain.
+    drift: float | None = None  # Q/R in the place of the model's own: the higher, the shorter the memory.
+    seed: int | None = None  # Makes method `random` repeatable.
+
+
+class ReasonKind(StrEnum):
+    TERMS = "terms"  # Shares `terms` with the story.
+    MENTION = "mention"  # The page before names it.
+    READERS = "readers"  # Readers went this way.
+    THEME = "theme"  # Matches the steering input, by `terms`.
+    LIKED = "liked"  # Shares `terms` with a liked page.
+    GOAL = "goal"  # Is the goal, or leads towards it.
+    EDITOR = "editor"  # An editor's pick.
+    POPULAR = "popular"  # Much read, or much named by other documents.
+    RANDOM = "random"  # Nothing speaks for it: drawn by lot, or there to fill the list.
+
+
+@dataclass(frozen=True)
+class Reason:
+    kind: ReasonKind
+    terms: tuple[str, ...] = ()  # Readable shared words, strongest first. Any kind may have them.
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    key: int
+    score: float  # Higher is better within one list. A probability for `default`, a cosine for `paper`.
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Slot:
+    position: int  # In `Bridge.chain`.
+    candidates: tuple[Suggestion, ...]  # Holds the chain's own choice, and no other document of the chain.
+
+
+@dataclass(frozen=True)
+class Link:
+    strength: float  # The cosine between the two documents.
+    reason: Reason
+    weakest: bool
+
+
+@dataclass(frozen=True)
+class Bridge:
+    chain: tuple[Step, ...]  # Open slots that the corpus is too small to fill are left out.
+    slots: tuple[Slot, ...]  # One for each slot that was open and is now filled.
+    links: tuple[Link, ...]  # links[i] joins chain[i] to chain[i + 1].
+
+
+@dataclass(frozen=True)
+class Shift:
+    """How one step changed the Kalman context: (term, change of weight), largest change first."""
+
+    rose: tuple[tuple[str, float], ...]
+    fell: tuple[tuple[str, float], ...]

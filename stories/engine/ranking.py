@@ -1,0 +1,73 @@
+"""What every method is given for a bridge, and what every method returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from stories.engine.arrays import best, find
+from stories.engine.query import Reason, ReasonKind
+from stories.engine.story import Page
+
+
+class Ranking(NamedTuple):
+    rows: np.ndarray
+    scores: np.ndarray
+    explain: Callable[[int], Reason]  # By row. Put off, as most rankings are cut short.
+
+
+def plain(kind: ReasonKind) -> Callable[[int], Reason]:
+    return lambda _: Reason(kind)
+
+
+def best_open(scores: np.ndarray, closed: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows with the highest positive scores, and those scores. `scores` is spent."""
+    scores[closed] = 0
+    rows = best(scores, min(limit, int(np.count_nonzero(scores > 0))))
+    return rows, scores[rows]
+
+
+def first_open(rows: np.ndarray, closed: np.ndarray, limit: int) -> np.ndarray:
+    """The indices of the first rows that are not closed."""
+    return np.flatnonzero(find(closed, rows) < 0)[:limit]
+
+
+def pad(ranking: Ranking, size: int, closed: np.ndarray, limit: int) -> Ranking:
+    """Lengthen a ranking to `limit` with documents that score nothing, the last added to the corpus first."""
+    if len(ranking.rows) >= limit:
+        return ranking
+    taken = np.sort(np.concatenate([closed, ranking.rows]))
+    newest = np.arange(size - 1, max(size - 1 - len(taken) - limit, -1), -1)
+    extra = newest[first_open(newest, taken, limit - len(ranking.rows))]
+    return Ranking(
+        np.concatenate([ranking.rows, extra]),
+        np.concatenate([ranking.scores, np.zeros(len(extra))]),
+        lambda row: Reason(ReasonKind.RANDOM) if row in extra else ranking.explain(row),
+    )
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A chain with open slots."""
+
+    pages: Sequence[Page | None]
+    closed: np.ndarray  # Sorted rows, the chain's own among them. Enough others are left to fill every slot.
+    blocked: np.ndarray  # (edges, 2): rows that must not follow one another.
+    picked: np.ndarray  # (edges, 2): rows that an editor wants to.
+    drift: float
+    seed: int | None = None
+
+    @property
+    def slots(self) -> list[int]:
+        return [position for position, page in enumerate(self.pages) if page is None]
+
+    def closed_at(self, position: int, pages: Sequence[Page | None]) -> np.ndarray:
+        """The sorted rows that cannot stand at `position` among `pages`."""
+        before, _, after = [page.row if page else -1 for page in (None, *pages, None)][
+            position : position + 3
+        ]
+        sources, targets = self.blocked.T
+        others = np.array([page.row for at, page in enumerate(pages) if page and at != position], np.int64)
+        closed = np.concatenate([self.closed, others, targets[sources == before], sources[targets == after]])
+        return np.sort(closed[closed >= 0])

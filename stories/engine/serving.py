@@ -1,0 +1,133 @@
+"""The questions that the site asks of a model."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from stories.engine.arrays import distinct, find, row
+from stories.engine.methods import METHODS
+from stories.engine.model import StoryModel
+from stories.engine.query import (
+    MAX_BRIDGES,
+    Bridge,
+    Edge,
+    Link,
+    Query,
+    Reason,
+    ReasonKind,
+    Slot,
+    Step,
+    Suggestion,
+)
+from stories.engine.ranking import Frame, Ranking, pad
+from stories.engine.reasons import SHARED_TERMS, readable
+from stories.engine.story import Page, page_of, rows_of, story_of
+from stories.engine.tfidf import product
+
+
+def next_pages(model: StoryModel, method: str, query: Query, limit: int = 10) -> list[Suggestion]:
+    """The best `limit` pages to read next, or all that are left. None is in the chain."""
+    story = story_of(model, query)
+    ranking = pad(METHODS[method].rank(model, story, limit), model.size, story.closed, limit)
+    return _suggestions(model, ranking, np.arange(len(ranking.rows)))
+
+
+def bridge(
+    model: StoryModel,
+    method: str,
+    chain: Sequence[Step | None],
+    *,
+    excluded: Collection[int] = (),
+    blocked: Collection[Edge] = (),
+    picked: Collection[Edge] = (),
+    limit: int = 5,
+    drift: float | None = None,
+    seed: int | None = None,
+) -> Bridge:
+    """Fill each None of `chain`, with up to `limit` candidates for each.
+
+    Given steps stay, and one that the model does not know is read as an empty text. No filled slot
+    makes a `blocked` edge, and method `default` prefers `picked` ones.
+    """
+    if chain.count(None) > MAX_BRIDGES:
+        raise ValueError(f"A chain has at most {MAX_BRIDGES} open slots.")
+    frame = _frame(model, chain, excluded, blocked, picked, drift, seed)
+    rankings = METHODS[method].fill(model, frame, limit + len(frame.slots))
+    if unfilled := [position for position in frame.slots if position not in rankings]:
+        shorter = [step for position, step in enumerate(chain) if position != unfilled[-1]]
+        return bridge(
+            model,
+            method,
+            shorter,
+            excluded=excluded,
+            blocked=blocked,
+            picked=picked,
+            limit=limit,
+            drift=drift,
+            seed=seed,
+        )
+    pages = [page or Page(model, rankings[position].rows[0]) for position, page in enumerate(frame.pages)]
+    slots = []
+    for position in frame.slots:
+        ranking = rankings[position]
+        shown = np.flatnonzero(find(frame.closed_at(position, pages), ranking.rows) < 0)[:limit]
+        slots.append(Slot(position, tuple(_suggestions(model, ranking, shown))))
+    steps = (
+        int(model.keys[page.row]) if step is None else step for step, page in zip(chain, pages, strict=True)
+    )
+    return Bridge(tuple(steps), tuple(slots), _links(model, pages, frame.picked))
+
+
+def suggest_length(model: StoryModel, start: Step, goal: Step, *, excluded: Collection[int] = ()) -> int:
+    """How many bridges suit these ends: few when they are close. 0 only when no other document is left."""
+    frame = _frame(model, [start, goal], excluded, (), (), None, None)
+    first, last = (page.vector for page in frame.pages if page)
+    wanted = round(-np.log(0.005 + float(product(first, last).weights.sum())))
+    return min(max(wanted, 1), model.size - len(frame.closed))
+
+
+def _frame(
+    model: StoryModel,
+    chain: Sequence[Step | None],
+    excluded: Collection[int],
+    blocked: Collection[Edge],
+    picked: Collection[Edge],
+    drift: float | None,
+    seed: int | None,
+) -> Frame:
+    pages = [None if step is None else page_of(model, step) or page_of(model, "") for step in chain]
+    closed = distinct(np.concatenate([rows_of(pages), model.rows(excluded)]))
+    drift = model.scorer.drift if drift is None else drift
+    return Frame(pages, closed, _edge_rows(model, blocked), _edge_rows(model, picked), drift, seed)
+
+
+def _edge_rows(model: StoryModel, edges: Collection[Edge]) -> np.ndarray:
+    rows = find(model.keys, np.array(list(edges), np.int64).ravel()).reshape(-1, 2)
+    return rows[(rows >= 0).all(axis=1)]
+
+
+def _suggestions(model: StoryModel, ranking: Ranking, shown: np.ndarray) -> list[Suggestion]:
+    rows, scores = ranking.rows[shown].tolist(), ranking.scores[shown].tolist()
+    return [
+        Suggestion(int(model.keys[at]), score, ranking.explain(at))
+        for at, score in zip(rows, scores, strict=True)
+    ]
+
+
+def _links(model: StoryModel, pages: Sequence[Page], picked: np.ndarray) -> tuple[Link, ...]:
+    shared = [product(source.vector, target.vector) for source, target in pairwise(pages)]
+    strengths = [float(vector.weights.sum()) for vector in shared]
+    links = []
+    for index, (source, target) in enumerate(pairwise(pages)):
+        terms = tuple(label for label, _ in readable(model, shared[index], SHARED_TERMS))
+        if (picked == (source.row, target.row)).all(axis=1).any():
+            kind = ReasonKind.EDITOR
+        elif source.row >= 0 and target.row in row(model.transitions.steps, source.row)[0]:
+            kind = ReasonKind.READERS
+        elif target.row in source.mentions[0]:
+            kind = ReasonKind.MENTION
+        else:
+            kind = ReasonKind.TERMS if terms else ReasonKind.RANDOM
+        links.append(Link(strengths[index], Reason(kind, terms), weakest=index == int(np.argmin(strengths))))
+    return tuple(links)
