@@ -9,7 +9,7 @@ os.environ["STORYSITE_HOME"] = tempfile.mkdtemp(prefix="storysite-tests-")
 os.environ["STORYSITE_ANON_RATE"] = "1000000/minute"
 atexit.register(shutil.rmtree, os.environ["STORYSITE_HOME"], ignore_errors=True)
 
-from storysite.settings import *  # noqa: F403
+from storysite.settings import *
 from storysite.settings import DATABASES, STORYSITE_HOME
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
