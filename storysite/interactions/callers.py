@@ -22,6 +22,7 @@ COOKIE_AGE = timedelta(days=365)
 _crawlers = CrawlerDetect()
 # The API is meant for programs, so only one that calls itself a crawler counts as a bot there.
 _SELF_DECLARED_CRAWLER = re.compile("bot|crawl|spider", re.IGNORECASE)
+_PURPOSE_HEADERS = ("Sec-Purpose", "Purpose", "X-Moz")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Caller:
     traffic: Traffic = Traffic.HUMAN
     keeps_cookies: bool = True
     privacy_control: bool = False
+    prefetching: bool = False  # The browser asks ahead of time, and the visitor may never look.
 
     @property
     def token(self) -> str:
@@ -45,6 +47,10 @@ class Caller:
     def opted_out(self) -> bool:
         chose_to = Visitor.objects.filter(id=self.id, opted_out=True).exists
         return self.privacy_control or (self.returning and chose_to())
+
+    @property
+    def is_logged(self) -> bool:
+        return not (self.prefetching or self.opted_out)
 
 
 def page_caller(request: HttpRequest) -> Caller:
@@ -67,7 +73,12 @@ def _identify(request: HttpRequest, token: str, *, is_bot: bool, keeps_cookies: 
         known = None
     traffic = Traffic.STAFF if request.user.is_staff else Traffic.BOT if is_bot else Traffic.HUMAN
     return Caller(
-        known or uuid4(), bool(known), traffic, keeps_cookies, request.headers.get("Sec-GPC") == "1"
+        known or uuid4(),
+        returning=bool(known),
+        traffic=traffic,
+        keeps_cookies=keeps_cookies,
+        privacy_control=request.headers.get("Sec-GPC") == "1",
+        prefetching=any("prefetch" in request.headers.get(name, "") for name in _PURPOSE_HEADERS),
     )
 
 
@@ -78,6 +89,8 @@ def remember_visitors(
         response = get_response(request)
         if caller := vars(request).get("caller"):
             patch_cache_control(response, private=True)
+            if caller.prefetching:  # It was not logged, so the real visit has to ask again.
+                patch_cache_control(response, no_store=True)
             if not caller.returning:
                 secure = settings.SESSION_COOKIE_SECURE
                 response.set_cookie(

@@ -34,6 +34,16 @@ class Visitor(models.Model):
         return str(self.id)
 
 
+class VisitorData(models.Model):
+    """A row that belongs to a visitor. Erasure and retention reach every model that inherits this."""
+
+    visitor = models.UUIDField(null=True, db_index=True, editable=False)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, db_index=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+
 class Experiment(models.Model):
     subject = models.CharField(_("subject"), max_length=80)
     name = models.CharField(_("name"), max_length=200)
@@ -55,7 +65,7 @@ class Arm(models.Model):
         return self.name
 
 
-class Impression(models.Model):
+class Impression(VisitorData):
     """One list that was shown. It names things by their public ids, and so outlives them."""
 
     class Kind(models.TextChoices):
@@ -65,10 +75,8 @@ class Impression(models.Model):
         DIRECT = "direct", _("page reached with no recommendation")
 
     id = models.UUIDField(primary_key=True, default=uuid4)
-    created_at = models.DateTimeField(default=timezone.now)
     subject = models.CharField(max_length=80)
     kind = models.CharField(max_length=10, choices=Kind)
-    visitor = models.UUIDField(null=True, db_index=True)
     traffic = models.CharField(max_length=10, choices=Traffic)
     arm = models.ForeignKey(Arm, models.PROTECT, null=True)
     method = models.CharField(max_length=30)

@@ -1,13 +1,17 @@
 """Writing the log."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+import numpy as np
 import xxhash
+from django.db.models import Exists, OuterRef
+from django.utils.crypto import salted_hmac
 
 from storysite.interactions.callers import Caller
-from storysite.interactions.models import Arm, Impression, Reaction, Shown
+from storysite.interactions.models import Arm, Impression, Reaction, Shown, Visitor
 
 # These answer a list as a whole, so they need name no item.
 _ABOUT_THE_LIST = {Reaction.Kind.SEEN, Reaction.Kind.OWN_TEXT, Reaction.Kind.FINISH, Reaction.Kind.SHARE}
@@ -33,11 +37,16 @@ def record_impression(
     chain: Sequence[str | None] = (),
     context: dict[str, Any] | None = None,
     text: str = "",
+    key: str = "",
 ) -> UUID | None:
-    """Store a list that is being shown. Nothing is stored of a visitor who opted out."""
-    if caller.opted_out:
+    """Store a list that is being shown. Nothing is stored of a visitor who opted out.
+
+    `key` names the occasion, such as a step of a story. The same list on the same occasion, as after
+    a reload or a retry, is the same impression.
+    """
+    if not caller.is_logged:
         return None
-    return Impression.objects.create(
+    impression = Impression(
         visitor=caller.logged_id,
         traffic=caller.traffic,
         subject=subject_key,
@@ -49,18 +58,42 @@ def record_impression(
         chain=list(chain),
         context=context or {},
         text=text,
-    ).id
+    )
+    if key:
+        listed = [shown.item for shown in items]
+        impression.id = _unguessable(caller.id, key, subject_key, kind, method, arm and arm.pk, chain, listed)
+    Impression.objects.bulk_create([impression], ignore_conflicts=True)
+    return impression.id
+
+
+def generator_for(caller: Caller, key: str = "") -> np.random.Generator:
+    """Randomness that repeats itself on the same occasion, so that a reload shows the same list."""
+    return np.random.default_rng(_unguessable(caller.id, key).int if key else None)
 
 
 def record_reaction(
     impression_id: UUID, item: str, kind: Reaction.Kind, key: str = "", value: float | None = None
 ) -> None:
-    """Store a reaction once, however often it is sent. With no key, once per item and kind."""
-    impression = Impression.objects.filter(id=impression_id).only("items").first()
-    if impression is None:
+    """Store a reaction once, however often it is sent. With no key, once per item and kind.
+
+    A reading time that is sent again keeps the longer of the two.
+    """
+    opted_out = Visitor.objects.filter(id=OuterRef("visitor"), opted_out=True)
+    found = Impression.objects.filter(id=impression_id).values_list("items", Exists(opted_out)).first()
+    if found is None:
         raise UnknownImpression
-    if all(shown.item != item for shown in impression.shown) and (item or kind not in _ABOUT_THE_LIST):
+    items, has_opted_out = found
+    if all(Shown(*row).item != item for row in items) and (item or kind not in _ABOUT_THE_LIST):
         raise ItemNotShown
+    if has_opted_out:
+        return
     key = key or xxhash.xxh3_128_hexdigest(f"{kind}:{item}".encode())
-    reaction = Reaction(impression=impression, item=item, kind=kind, key=key, value=value)
-    Reaction.objects.bulk_create([reaction], ignore_conflicts=True)
+    identity = {"impression_id": impression_id, "item": item, "kind": kind, "key": key}
+    Reaction.objects.bulk_create([Reaction(**identity, value=value)], ignore_conflicts=True)
+    if kind == Reaction.Kind.READ and value:
+        Reaction.objects.filter(**identity, value__lt=value).update(value=value)
+
+
+def _unguessable(*parts: object) -> UUID:
+    digest = salted_hmac(__name__, json.dumps(parts, default=str), algorithm="sha256").digest()
+    return UUID(bytes=digest[:16], version=4)
