@@ -1,0 +1,22 @@
+"""Japanese opinion analysis: topics, opinion types and dependency paths, from bundled weights."""
+
+from .analyser import WEIGHTS, NotJapanese, Sentence, Topic, analyse, analyse_text, is_japanese, score_pairs
+from .opinion_types import CLASSES, OPINION_TYPES, polarity
+from .topics import topic_key
+
+WEIGHTS_VERSION = (WEIGHTS / "VERSION").read_text().strip()  # Changes whenever the weights are rebuilt.
+
+__all__ = [
+    "CLASSES",
+    "OPINION_TYPES",
+    "WEIGHTS_VERSION",
+    "NotJapanese",
+    "Sentence",
+    "Topic",
+    "analyse",
+    "analyse_text",
+    "is_japanese",
+    "polarity",
+    "score_pairs",
+    "topic_key",
+]

@@ -1,0 +1,1 @@
+"""Rebuilds the bundled weights. Nothing that serves requests imports this package."""
