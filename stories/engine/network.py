@@ -30,5 +30,5 @@ class Scorer:
 
 
 def built_in_scorer() -> Scorer:
-    direct = np.array([0.52, 3.69, 2.76, 1.55, 0.11, 5], np.float32)
+    direct = np.array([0.52, 3.69, 2.76, 1.55, 0.11, 8], np.float32)
     return Scorer(Network(direct, np.zeros((len(direct), 0)), np.zeros(0), np.zeros(0)), 0.3)
