@@ -1,14 +1,16 @@
+from collections.abc import Iterable
 from typing import Any, Self
 
 import xxhash
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from corpora.text import keywords, markup
 from storysite.jobs.subjects import Trainable, TrainableQuerySet, TrainingInput, TrainingInputQuerySet
 
 
@@ -43,6 +45,32 @@ class DocumentQuerySet(TrainingInputQuerySet["Document"]):
     def public(self) -> Self:
         return self.released().filter(corpus__is_public=True)
 
+    @transaction.atomic
+    def update(self, **values: Any) -> int:
+        """Also keeps digests and the search index in step. `bulk_update` comes through here."""
+        rewritten = list(self.values_list("pk", flat=True)) if values.keys() & {"title", "text"} else []
+        count = super().update(**{"updated_at": timezone.now(), **values})
+        rows = models.QuerySet(Document)
+        for pk in rewritten:
+            document = rows.only("title", "text").get(pk=pk)
+            rows.filter(pk=pk).update(digest=document.content_digest())
+            SearchEntry.index([document])
+        return count
+
+    @transaction.atomic
+    def delete(self) -> tuple[int, dict[str, int]]:
+        Deletion.note(self)
+        return super().delete()
+
+    @transaction.atomic
+    def bulk_create(self, objs: Iterable["Document"], *args: Any, **options: Any) -> list["Document"]:
+        documents = list(objs)
+        for document in documents:
+            document.digest = document.content_digest()
+        super().bulk_create(documents, *args, **options)
+        SearchEntry.index(documents)
+        return documents
+
 
 class Document(TrainingInput):
     owner_field = "corpus"
@@ -58,6 +86,7 @@ class Document(TrainingInput):
     publish_at = models.DateTimeField(_("publish at"), null=True, blank=True)
     digest = models.CharField(max_length=16, editable=False)
     updated_at = models.DateTimeField(_("updated"), auto_now=True)
+    imported = models.JSONField(default=dict, editable=False)  # A hash of each field as last imported.
     url = models.URLField(_("source URL"), max_length=2000, blank=True)
     credit = models.TextField(_("credit"), blank=True)
     text = models.TextField(_("text"), blank=True, help_text=_("Markdown."))
@@ -70,15 +99,25 @@ class Document(TrainingInput):
         constraints = [models.UniqueConstraint(fields=["corpus", "external_id"], name="one_document_per_id")]
         indexes = [
             models.Index(fields=["corpus", "category"]),
+            models.Index(fields=["corpus", "published", "publish_at"], name="released"),
             models.Index(fields=["publish_at"], condition=Q(publish_at__isnull=False), name="scheduled"),
         ]
 
     def __str__(self) -> str:
         return self.title or self.external_id
 
+    @transaction.atomic
     def save(self, **options: Any) -> None:  # type: ignore[override]
         self.digest = self.content_digest()
+        if options.get("update_fields"):
+            options["update_fields"] = {*options["update_fields"], "digest", "updated_at"}
         super().save(**options)
+        SearchEntry.index([self])
+
+    @transaction.atomic
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        Deletion.note(Document.objects.filter(pk=self.pk))
+        return super().delete(*args, **options)
 
     def get_absolute_url(self) -> str:
         """The number keeps the address stable, and the title makes it readable."""
@@ -88,3 +127,48 @@ class Document(TrainingInput):
     def content_digest(self) -> str:
         """Changes when the analysis must be done again."""
         return xxhash.xxh3_64_hexdigest(f"{self.title}\0{self.text}".encode())
+
+
+class Deletion(models.Model):
+    """The id of a deleted document, so that the next import does not publish it again."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+", db_index=False)
+    external_id = models.CharField(max_length=500)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "external_id"], name="one_deletion_per_id")]
+
+    def __str__(self) -> str:
+        return self.external_id
+
+    @classmethod
+    def note(cls, documents: DocumentQuerySet) -> None:
+        deletions = [cls(**row) for row in documents.values("corpus_id", "external_id")]
+        cls.objects.bulk_create(deletions, ignore_conflicts=True)
+
+
+class SearchEntry(models.Model):
+    """A document's search tokens. The database indexes them: see `corpora.search`."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="search_entry")
+    key = models.TextField()
+    title = models.TextField()
+    body = models.TextField()
+
+    def __str__(self) -> str:
+        return self.key
+
+    @classmethod
+    def index(cls, documents: Iterable[Document]) -> None:
+        entries = [
+            cls(
+                document_id=document.pk,
+                key=keywords.title_key(document.title),
+                title=keywords.tokens(document.title, unstemmed_too=True),
+                body=keywords.tokens(f"{document.title}\n{markup.plain(document.text)}"),
+            )
+            for document in documents
+        ]
+        cls.objects.bulk_create(
+            entries, update_conflicts=True, update_fields=["key", "title", "body"], unique_fields=["document"]
+        )

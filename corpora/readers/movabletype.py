@@ -1,0 +1,64 @@
+"""Movable Type's export format, which Hatena Blog and many other Japanese services write too."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from corpora.readers import limits
+from corpora.readers.fragments import with_paragraphs
+from corpora.readers.refusals import Unreadable
+from corpora.readers.refusals import gettext_noop as _
+from corpora.readers.source import Entries, Entry, Markup, Source
+
+_SECTION_END = re.compile(r"^-----\n(?=\s*+(?:[A-Z][A-Z\d_ ]+:|\Z))", re.MULTILINE)
+
+
+def read(source: Source) -> Entries:
+    for line, post in _posts(source):
+        if post.strip():
+            yield _entry(source, line, post)
+
+
+def _posts(source: Source) -> Iterator[tuple[int, str]]:
+    start, size = 1, 0
+    lines: list[str] = []
+    for number, line in enumerate(source.lines(), 1):
+        # Eight hyphens end a post only after a section's five: an author may draw a rule with them too.
+        if (
+            line.rstrip() == "--------"
+            and next((last for last in reversed(lines) if last.strip()), "-----\n") == "-----\n"
+        ):
+            yield start, "".join(lines)
+            start, size, lines = number + 1, 0, []
+            continue
+        lines.append(line)
+        size += len(line)
+        if size > limits.LINE_CHARACTERS:
+            message = _("An item is longer than %(limit)s characters.")
+            raise Unreadable(message, start, limit=f"{limits.LINE_CHARACTERS:,}")
+    yield start, "".join(lines)
+
+
+def _entry(source: Source, line: int, post: str) -> Entry:
+    header, *sections = _SECTION_END.split(post.rstrip() + "\n")
+    pairs = re.findall(r"^([A-Z][A-Z\d_ ]*):(.*)", header, re.MULTILINE)
+    meta = {key: value.strip() for key, value in reversed(pairs)}
+    parts = (section.lstrip().partition(":") for section in sections)
+    body = "\n\n".join(text.strip("\n") for name, _colon, text in parts if name in ("BODY", "EXTENDED BODY"))
+    breaks = meta.get("CONVERT BREAKS", "1")
+    is_markdown = breaks.startswith("markdown")
+    title = html.unescape(meta.get("TITLE", ""))
+    date = re.sub(r"^(\d\d?)/(\d\d?)/(\d{4})", r"\3-\1-\2", meta.get("DATE", ""))
+    # Movable Type lets posts share a base name. Hatena's, which has slashes, is the post's address.
+    basename = meta.get("BASENAME", "")
+    return source.entry(
+        line,
+        Markup.MARKDOWN if is_markdown else Markup.HTML,
+        id=meta.get("UNIQUE ID") or (basename if "/" in basename else f"{title} {date}"),
+        title=title,
+        text=body if is_markdown or breaks == "0" else with_paragraphs(body),
+        date=date.partition(" ")[0],
+        category=meta.get("PRIMARY CATEGORY") or meta.get("CATEGORY"),
+        credit=meta.get("AUTHOR"),
+        published=meta.get("STATUS", "publish").lower() == "publish" and not meta.get("PASSWORD"),
+    )
