@@ -1,6 +1,6 @@
 """Texts as term counts and word sequences: the costly part of training, which the next one reuses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,8 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from xxhash import xxh3_64_intdigest
 
-from corpora.text.terms import TERM_ROLES, Lexicon, Role
-from stories.engine.arrays import Strings, joined, offsets, sparse_rows
+from corpora.text.terms import Lexicon, Role
+from stories.engine.arrays import Strings, best, joined, offsets, sparse_rows
+
+BATCH_CHARACTERS = 1_000_000
 
 
 def fingerprints(strings: Iterable[str]) -> np.ndarray:
@@ -49,30 +51,44 @@ class Analysis:
 
 
 def analyse(texts: Iterable[str], lexicon: Lexicon) -> Analysis:
-    sequences, found, frequencies = [], [], []
-    for text in texts:
-        reading = lexicon.read(text)
-        sequences.append(np.array(reading.words, np.int32))
-        words, times = np.unique(np.array(reading.terms, np.int32), return_counts=True)
-        found.append(words)
+    sequences, lengths, cells, frequencies = [], [], [], []
+    size = 0
+    for batch in _batches(texts):
+        words, terms = lexicon.read(batch)
+        sequences.append(words.words)
+        lengths.append(np.bincount(words.texts))
+        found, times = np.unique((terms.texts.astype(np.int64) + size) << 32 | terms.words, return_counts=True)
+        cells.append(found)
         frequencies.append(times.astype(np.float32))
-    starts = offsets([len(words) for words in found])
-    by_spelling = sparse_rows(
-        joined(frequencies, np.float32), joined(found, np.int32), starts, len(lexicon.words)
-    )
+        size += len(batch)
+    found = joined(cells, np.int64)
+    starts = found.searchsorted(np.arange(size + 1) << 32)
+    by_spelling = sparse_rows(joined(frequencies, np.float32), found, starts, len(lexicon.keys))
 
-    hashes = fingerprints(word.key for word in lexicon.words)
-    is_term = np.array([word.role in TERM_ROLES for word in lexicon.words], bool)
-    is_compound = np.array([word.role is Role.COMPOUND for word in lexicon.words], bool)
-    commonest_first = np.argsort(-by_spelling.sum(axis=0), kind="stable")
-    spellings = Vocabulary(hashes, Strings.of(word.label for word in lexicon.words), is_compound)
-    vocabulary, counts = _merge_spellings(spellings, by_spelling, commonest_first[is_term[commonest_first]])
+    hashes = fingerprints(lexicon.keys)
+    spellings = Vocabulary(hashes, Strings.of(lexicon.labels), np.array(lexicon.roles) == Role.COMPOUND)
+    uses = np.bincount(by_spelling.indices, by_spelling.data, len(hashes))
+    vocabulary, counts = _merge_spellings(spellings, by_spelling, best(uses, int(np.count_nonzero(uses))))
 
-    is_word = np.array([bool(word.key) for word in lexicon.words], bool)
+    is_word = np.array(list(map(bool, lexicon.keys)), bool)
     short_hashes = hashes.astype(np.uint32)
     for index, sequence in enumerate(sequences):
-        sequences[index] = short_hashes[sequence[is_word[sequence]]]
-    return Analysis(vocabulary, counts, Sequences.of(sequences))
+        kept = is_word.take(sequence)
+        sequences[index] = short_hashes.take(sequence[kept])
+        lengths[index] = np.add.reduceat(kept, offsets(lengths[index])[:-1], dtype=np.int64)
+    return Analysis(vocabulary, counts, Sequences(joined(sequences, np.uint32), offsets(joined(lengths, np.int64))))
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    characters = 0
+    for text in texts:
+        batch.append(text)
+        if (characters := characters + len(text)) > BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def combine(old: Analysis, new: Analysis, order: np.ndarray) -> Analysis:
@@ -95,15 +111,13 @@ def combine(old: Analysis, new: Analysis, order: np.ndarray) -> Analysis:
 
 
 def _merge_spellings(
-    spellings: Vocabulary, counts: csr_array, kept: np.ndarray
+    spellings: Vocabulary, counts: csr_array, used: np.ndarray
 ) -> tuple[Vocabulary, csr_array]:
-    """One column for each hash among the `kept` spellings, labelled by the first of them."""
-    hashes, first, term = np.unique(spellings.hashes[kept], return_index=True, return_inverse=True)
-    is_compound = np.bincount(term, ~spellings.is_compound[kept], len(hashes)) == 0
+    """One column for each hash among the `used` spellings, labelled by the first of them."""
+    hashes, first, term = np.unique(spellings.hashes[used], return_index=True, return_inverse=True)
+    is_compound = np.bincount(term, ~spellings.is_compound[used], len(hashes)) == 0
     column = np.full(counts.shape[1], -1, np.int32)
-    column[kept] = term
-    columns = column[counts.indices]
-    wanted = columns >= 0
-    merged = sparse_rows(counts.data[wanted], columns[wanted], offsets(wanted)[counts.indptr], len(hashes))
+    column[used] = term
+    merged = sparse_rows(counts.data, column.take(counts.indices), counts.indptr, len(hashes))
     merged.sum_duplicates()
-    return Vocabulary(hashes, spellings.labels.take(kept[first]), is_compound), merged
+    return Vocabulary(hashes, spellings.labels.take(used[first]), is_compound), merged
