@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -24,6 +25,7 @@ REDIS_URL = env.str("REDIS_URL", "")
 
 # The apps above `storysite` are reached by name alone, by the kind in a subject's key.
 STORYSITE_TRAINERS = {"corpus": "stories.train.train_corpus", "cast": "personas.train.train_cast"}
+STORYSITE_GUIDES = "personas.guide"
 
 # Django
 
@@ -98,7 +100,7 @@ MEDIA_ROOT = STORYSITE_HOME / "uploads"
 # Storage
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-database = (
+database: dict[str, Any] = (
     env.db_url()
     if env.str("DATABASE_URL", "")
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": STORYSITE_HOME / "storysite.sqlite3"}
@@ -188,6 +190,7 @@ SPECTACULAR_SETTINGS = {
 
 # Celery. Jobs are rows in the database, so a lost message only delays one until the next sweep.
 
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}

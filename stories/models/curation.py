@@ -31,6 +31,14 @@ class Recommender(models.Model):
         help_text=_("The share of lists that are shuffled, so that other methods can be judged on the log."),
     )
 
+    drift = models.FloatField(
+        _("drift (Q/R)"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0.001), MaxValueValidator(1000)],
+        help_text=_("The higher it is, the sooner earlier pages are forgotten. Leave it empty to have it fitted."),
+    )
+
     class Meta:
         verbose_name = _("recommender")
         verbose_name_plural = _("recommenders")

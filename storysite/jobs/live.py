@@ -39,8 +39,8 @@ def live_model(subject: Subject, load: Callable[[Bundle], Model]) -> Live[Model]
             return known
         try:
             _loaded[subject.key] = live = Live(load(bundles.read(version.path)), version.pk, version.folder)
-        except DamagedBundle as error:
-            logger.error("%s is damaged and will be trained again: %s", version, error)
+        except (DamagedBundle, KeyError) as error:  # A part is missing if another release wrote it.
+            logger.error("%s cannot be loaded and will be trained again: %r", version, error)
             version = retire(version)
         else:
             return live

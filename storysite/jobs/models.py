@@ -150,10 +150,9 @@ class Heartbeat(models.Model):
     def __str__(self) -> str:
         return self.role
 
-    @classmethod
-    def beat(cls, role: str) -> None:
-        beat = cls(role=role, at=timezone.now())
-        cls.objects.bulk_create([beat], update_conflicts=True, update_fields=["at"], unique_fields=["role"])
+    @staticmethod
+    def beat(role: str) -> None:
+        Heartbeat(role=role, at=timezone.now()).save()
 
     @property
     def is_alive(self) -> bool:

@@ -53,7 +53,7 @@ class Trainable(models.Model):
         return self.name
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self.subject_id:
             self.subject, _created = Subject.objects.get_or_create(key=f"{self.subject_kind}:{self.slug}")
         super().save(**options)
@@ -104,7 +104,7 @@ class TrainingInput(models.Model):
         abstract = True
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if self.pk:  # It may be leaving one owner for another.
             TrainingInputQuerySet(type(self)).filter(pk=self.pk)._touch()
         super().save(**options)

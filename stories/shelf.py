@@ -1,0 +1,86 @@
+"""A corpus as serving sees it: its model, its settings, and the documents that may be shown right now."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+import numpy as np
+from django.core.cache import cache
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from corpora.models import Corpus, Document
+from stories.engine import StoryModel
+from stories.engine.query import Step
+from stories.models import Recommender
+from storysite.jobs.live import Live, live_model
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Shelf:
+    corpus: Corpus
+    live: Live[StoryModel] | None
+
+    @classmethod
+    def public(cls, slug: str) -> Self:
+        """Raises Http404, the same for a private corpus as for an unknown one."""
+        corpora = Corpus.objects.public().select_related("subject__live", "recommender")
+        return cls.of(get_object_or_404(corpora.defer("subject__live__report"), slug=slug))
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        return cls(corpus, live_model(corpus.subject, StoryModel.from_bundle))
+
+    @property
+    def model(self) -> StoryModel | None:
+        return self.live.model if self.live and self.live.model.size else None
+
+    @property
+    def version(self) -> int | None:
+        return self.live.version if self.live else None
+
+    @property
+    def recommender(self) -> Recommender:
+        return getattr(self.corpus, "recommender", None) or Recommender()
+
+    def documents(self) -> QuerySet[Document]:
+        """Those that may be shown, with just the columns that a list needs."""
+        return self.corpus.documents.released().only("corpus", "external_id", "title", "category")  # type: ignore[attr-defined]
+
+    def by_key(self, keys: Iterable[int]) -> dict[int, Document]:
+        return {document.pk: document for document in self.documents().filter(pk__in=set(keys))}
+
+    def by_id(self, ids: Iterable[str]) -> dict[str, Document]:
+        return {found.external_id: found for found in self.documents().filter(external_id__in=set(ids))}
+
+    def step(self, step: Document | str) -> Step:
+        """What the engine is told of a step. A page that is newer than the model is read as a text."""
+        if isinstance(step, str):
+            return step
+        return step.pk if self.model and step.pk in self.model else f"{step.title}\n{step.text}"
+
+    def withdrawn(self) -> frozenset[int]:
+        """Keys that the model knows and that may no longer be shown. Slow the first time after an edit."""
+        if self.live is None:
+            return frozenset()
+        name = f"withdrawn:{self.live.folder}:{self.corpus.subject.revision}"
+        if (keys := cache.get(name)) is None:
+            released = np.fromiter(self.documents().values_list("pk", flat=True), np.int64)
+            keys = frozenset(np.setdiff1d(self.live.model.keys, released, assume_unique=True).tolist())
+            cache.set(name, keys)
+        return keys
+
+    def vetted(
+        self, ask: Callable[[Collection[int]], Answer], keys_in: Callable[[Answer], Iterable[int]]
+    ) -> tuple[Answer, dict[int, Document]]:
+        """`ask(excluded)`'s answer and the documents in it, asked again until all of them may be shown."""
+        excluded: frozenset[int] = frozenset()
+        while True:
+            answer = ask(excluded)
+            keys = set(keys_in(answer))
+            documents = self.by_key(keys)
+            if len(documents) == len(keys):
+                return answer, documents
+            excluded |= self.withdrawn() | (keys - documents.keys())
