@@ -18,16 +18,19 @@ from storysite.interactions.callers import api_caller
 
 
 class NextPages(APIView):
-    authentication_classes = ()
-
     @extend_schema(request=serializers.NextRequest, responses={200: serializers.NextResponse, 404: Problem})
     def post(self, request: Request, slug: str) -> Response:
         """The pages to read after a chain of pages."""
         shelf = Shelf.public(slug)
         data = validated(serializers.NextRequest, request)
-        caller = api_caller(request._request, data.get("visitor") or "")
+        caller = api_caller(request, data.get("visitor") or "")
         found = recommend.next_pages(
-            shelf, _reading(shelf, data), caller, method=data.get("method", ""), limit=data["limit"], key=data.get("key", "")
+            shelf,
+            _reading(shelf, data),
+            caller,
+            method=data.get("method", ""),
+            limit=data["limit"],
+            key=data.get("key", ""),
         )
         return Response(
             {
@@ -40,8 +43,6 @@ class NextPages(APIView):
 
 
 class Bridges(APIView):
-    authentication_classes = ()
-
     @extend_schema(
         request=serializers.BridgeRequest,
         responses={200: serializers.BridgeResponse, 404: Problem, 409: Problem},
@@ -50,14 +51,19 @@ class Bridges(APIView):
         """A whole chain from a start to a goal, with candidates for each open slot."""
         shelf = Shelf.public(slug)
         data = validated(serializers.BridgeRequest, request)
-        caller = api_caller(request._request, data.get("visitor") or "")
+        caller = api_caller(request, data.get("visitor") or "")
         known = _documents(shelf, chain=data["chain"])
         chain = [known.get(step) for step in data["chain"]]
         try:
             if len(chain) == 2:
                 chain = bridging.suggested_chain(shelf, *(known[end] for end in data["chain"]))
             found = bridging.bridge(
-                shelf, chain, caller, method=data.get("method", ""), limit=data["limit"], key=data.get("key", "")
+                shelf,
+                chain,
+                caller,
+                method=data.get("method", ""),
+                limit=data["limit"],
+                key=data.get("key", ""),
             )
         except bridging.NotTrained:
             problem = {"detail": "This corpus has no model yet. Try again shortly."}
@@ -106,7 +112,12 @@ def _documents(shelf: Shelf, **fields: Iterable[object]) -> dict[str, Document]:
 
 def _offered(offer: Offer) -> dict[str, Any]:
     document = offer.document
-    return {"id": document.external_id, "title": document.title, "score": offer.score, **_explained(offer.reason)}
+    return {
+        "id": document.external_id,
+        "title": document.title,
+        "score": offer.score,
+        **_explained(offer.reason),
+    }
 
 
 def _explained(reason: Reason) -> dict[str, Any]:

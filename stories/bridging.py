@@ -56,7 +56,9 @@ def bridge(
     options = {"limit": limit, "drift": policy.drift, "seed": int(generator_for(caller, key).integers(2**63))}
 
     def ask(withdrawn: Collection[int]) -> engine.Bridge:
-        return engine.bridge(model, method, steps, excluded=withdrawn, blocked=blocked, picked=picked, **options)  # type: ignore[arg-type]
+        return engine.bridge(
+            model, method, steps, excluded=withdrawn, blocked=blocked, picked=picked, **options
+        )  # type: ignore[arg-type]
 
     found, documents = shelf.vetted(ask, _keys_offered)
     slots = {

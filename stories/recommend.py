@@ -133,7 +133,9 @@ def next_pages(
     by_lot = policy.method == Recommender.Method.RANDOM and shelf.model is not None
     share = 0 if by_lot else policy.exploration
     wanted = exploration.pool_needed(length) if share else length
-    pool = rank(shelf, reading, policy.method, wanted, drift=policy.drift, seed=int(generator.integers(2**63)))
+    pool = rank(
+        shelf, reading, policy.method, wanted, drift=policy.drift, seed=int(generator.integers(2**63))
+    )
     pins = sum(offer.reason.kind == ReasonKind.EDITOR for offer in pool)
     arrangement = exploration.arrange(pins, len(pool), length, share, generator)
     offers, chances = [pool[at] for at in arrangement.ranks], arrangement.propensities
@@ -199,7 +201,9 @@ def rank(
 def _rules(reading: Reading) -> tuple[list[int], set[int]]:
     """The keys that editors pinned here, and all that the method may not offer."""
     spent = {step.pk for step in (*reading.chain, *reading.disliked) if isinstance(step, Document)}
-    rules = dict(Rule.objects.filter(source=reading.page).values_list("target", "kind")) if reading.page else {}
+    rules = (
+        dict(Rule.objects.filter(source=reading.page).values_list("target", "kind")) if reading.page else {}
+    )
     pinned = [key for key, kind in rules.items() if kind == Rule.Kind.PIN and key not in spent]
     return pinned, spent | rules.keys()
 
@@ -227,5 +231,7 @@ def _query(shelf: Shelf, reading: Reading, drift: float | None, seed: int | None
 
 def themes(shelf: Shelf) -> list[str]:
     """What a visitor can steer by: editors' themes, then the categories of public documents."""
-    categories = shelf.documents().exclude(category="").order_by("category").values_list("category", flat=True)
+    categories = (
+        shelf.documents().exclude(category="").order_by("category").values_list("category", flat=True)
+    )
     return list(dict.fromkeys([*shelf.corpus.themes.values_list("name", flat=True), *categories.distinct()]))

@@ -51,7 +51,11 @@ class Asking(serializers.Serializer):
         help_text="The corpus's own when absent. Naming one leaves the caller out of experiments.",
     )
     visitor = serializers.CharField(
-        required=False, allow_blank=True, allow_null=True, max_length=200, help_text="From an earlier response."
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        max_length=200,
+        help_text="From an earlier response.",
     )
     key = serializers.CharField(
         required=False, max_length=200, help_text="A retry with the same key and visitor is logged once."
@@ -59,7 +63,9 @@ class Asking(serializers.Serializer):
 
 
 class NextRequest(Asking):
-    chain = ShortList(child=StepField(max_length=500, trim_whitespace=False), min_length=1, max_length=MAX_STEPS)
+    chain = ShortList(
+        child=StepField(max_length=500, trim_whitespace=False), min_length=1, max_length=MAX_STEPS
+    )
     limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=10)
     theme = serializers.CharField(required=False, max_length=200, help_text="A theme or a category.")
     words = serializers.CharField(required=False, max_length=MAX_WORDS, help_text="Words to steer by.")

@@ -36,7 +36,9 @@ class Recommender(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(0.001), MaxValueValidator(1000)],
-        help_text=_("The higher it is, the sooner earlier pages are forgotten. Leave it empty to have it fitted."),
+        help_text=_(
+            "The higher it is, the sooner earlier pages are forgotten. Leave it empty to have it fitted."
+        ),
     )
 
     class Meta:
