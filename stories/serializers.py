@@ -84,7 +84,7 @@ class BridgeRequest(Asking):
         child=document_id(allow_null=True),
         min_length=2,
         max_length=MAX_BRIDGES + 2,
-        help_text="Start, pins and goal, with null for each open slot. Start and goal alone get a length suggested.",
+        help_text="Start, pins and goal, with null for each open slot. Two ids alone get a suitable length.",
     )
     limit = serializers.IntegerField(min_value=1, max_value=20, default=5, help_text="Candidates a slot.")
 

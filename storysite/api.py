@@ -1,31 +1,13 @@
 """What the apps' API views share."""
 
-from collections.abc import Mapping
-from typing import IO, Any
+from typing import Any
 
 from django.conf import settings
-from rest_framework import parsers, serializers, status
-from rest_framework.exceptions import APIException, ParseError
+from django.core.exceptions import RequestDataTooBig
+from rest_framework import serializers, status, views
+from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
-
-
-class TooLarge(APIException):
-    status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
-
-
-class BoundedJSONParser(parsers.JSONParser):
-    """Refuses an oversized body unread, and answers endless nesting with a 400."""
-
-    def parse(
-        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
-    ) -> Any:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if parser_context and int(parser_context["request"].META.get("CONTENT_LENGTH") or 0) > limit:
-            raise TooLarge(f"The request body is over {limit:,} bytes.")
-        try:
-            return super().parse(stream, media_type, parser_context)
-        except RecursionError as error:
-            raise ParseError("The JSON is nested too deeply.") from error
+from rest_framework.response import Response
 
 
 class Problem(serializers.Serializer):
@@ -36,3 +18,13 @@ def validated(serializer_class: type[serializers.Serializer], request: Request) 
     serializer = serializer_class(data=request.data)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
+
+
+def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Also answers in JSON for a body that is too long, or too deep for the parser."""
+    if isinstance(error, RequestDataTooBig):
+        detail = f"The request body is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
+        return Response({"detail": detail}, status.HTTP_413_REQUEST_ENTITY_TOO_LARGE)
+    if isinstance(error, RecursionError):
+        error = ParseError("The JSON is nested too deeply.")
+    return views.exception_handler(error, context)
