@@ -1,7 +1,11 @@
+from datetime import timedelta
 from typing import NamedTuple
 from uuid import uuid4
 
-from django.db import models
+from django.core.exceptions import ValidationError
+from django.core.validators import MinValueValidator
+from django.db import IntegrityError, models, transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -45,21 +49,61 @@ class VisitorData(models.Model):
 
 
 class Experiment(models.Model):
-    subject = models.CharField(_("subject"), max_length=80)
-    name = models.CharField(_("name"), max_length=200)
-    started_at = models.DateTimeField(_("started"), null=True, editable=False)
+    subject = models.CharField(_("corpus or cast"), max_length=80)
+    name = models.CharField(_("name"), max_length=200, unique=True)
+    hypothesis = models.TextField(
+        _("hypothesis"), blank=True, help_text=_("What you expect, on which measure, and when you will stop.")
+    )
+    started_at = models.DateTimeField(_("launched"), null=True, editable=False)
     stopped_at = models.DateTimeField(_("stopped"), null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("experiment")
+        verbose_name_plural = _("experiments")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["subject"],
+                condition=Q(started_at__isnull=False, stopped_at=None),
+                name="one_running_experiment_per_subject",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.started_at and not self.stopped_at)
+
+    def launch(self) -> None:
+        if self.arms.count() < 2:
+            raise ValidationError(_("An experiment needs at least two arms."))
+        try:
+            with transaction.atomic():
+                Experiment.objects.filter(pk=self.pk, started_at=None).update(started_at=timezone.now())
+                Report.objects.get_or_create(subject=self.subject, experiment=self, simulated=False)
+        except IntegrityError:
+            raise ValidationError(_("Another experiment is running here. Stop it first.")) from None
+        self.refresh_from_db()
+
+    def stop(self) -> None:
+        running = Experiment.objects.filter(pk=self.pk, started_at__isnull=False, stopped_at=None)
+        running.update(stopped_at=timezone.now())
+        self.refresh_from_db()
 
 
 class Arm(models.Model):
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="arms")
     name = models.CharField(_("name"), max_length=100)
-    weight = models.PositiveSmallIntegerField(_("weight"), default=1)
+    weight = models.PositiveSmallIntegerField(_("weight"), default=1, validators=[MinValueValidator(1)])
     method = models.CharField(_("method"), max_length=30)
     settings = models.JSONField(_("settings"), default=dict, blank=True)
+
+    class Meta:
+        verbose_name = _("arm")
+        verbose_name_plural = _("arms")
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["experiment", "name"], name="one_arm_per_name")]
 
     def __str__(self) -> str:
         return self.name
@@ -87,7 +131,10 @@ class Impression(VisitorData):
     items = models.JSONField()  # Rows of `Shown`.
 
     class Meta:
+        verbose_name = _("list shown")
+        verbose_name_plural = _("lists shown")
         indexes = [models.Index(fields=["subject", "created_at"])]
+        permissions = [("export_impression", "Can export the log")]
 
     def __str__(self) -> str:
         return str(self.id)
@@ -118,7 +165,54 @@ class Reaction(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
+        verbose_name = _("reaction")
+        verbose_name_plural = _("reactions")
         constraints = [models.UniqueConstraint(fields=["impression", "key"], name="reaction_counts_once")]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.item}"
+
+
+class Replay(models.Model):
+    """What other methods would have listed, worked out while the model of that moment still existed."""
+
+    impression = models.OneToOneField(Impression, models.CASCADE, primary_key=True)
+    agreements = models.JSONField()  # An `Agreement` by method; none if the request could not be rebuilt.
+
+    def __str__(self) -> str:
+        return str(self.impression_id)
+
+
+class Report(models.Model):
+    """A dashboard's figures, for an experiment or for all of a subject's recent traffic."""
+
+    LATE_REACTIONS = timedelta(days=1)
+
+    subject = models.CharField(_("corpus or cast"), max_length=80)
+    experiment = models.ForeignKey(
+        Experiment, models.CASCADE, null=True, related_name="reports", verbose_name=_("experiment")
+    )
+    simulated = models.BooleanField(_("simulated"), default=False)
+    figures = models.JSONField(default=dict)
+    computed_at = models.DateTimeField(_("computed"), null=True)
+    due_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name = _("dashboard")
+        verbose_name_plural = _("dashboards")
+        default_permissions = ["view"]
+        constraints = [
+            models.UniqueConstraint(fields=["experiment", "simulated"], name="one_report_per_experiment"),
+            models.UniqueConstraint(
+                fields=["subject", "simulated"], condition=Q(experiment=None), name="one_overview_per_subject"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.experiment or self.subject)
+
+    @property
+    def is_final(self) -> bool:
+        """A finished experiment's figures are kept as they are, and so outlive the log's retention."""
+        stopped_at = self.experiment and self.experiment.stopped_at
+        return bool(stopped_at and self.computed_at and self.computed_at > stopped_at + self.LATE_REACTIONS)

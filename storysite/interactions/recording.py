@@ -10,6 +10,7 @@ import xxhash
 from django.db.models import Exists, OuterRef
 from django.utils.crypto import salted_hmac
 
+from storysite.interactions.assignment import assign
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Arm, Impression, Reaction, Shown, Visitor
 
@@ -46,6 +47,8 @@ def record_impression(
     """
     if not caller.is_logged:
         return None
+    if kind == Impression.Kind.DIRECT:  # What a visitor reads unprompted is an outcome of their arm too.
+        arm = assign(subject_key, caller)
     impression = Impression(
         visitor=caller.logged_id,
         traffic=caller.traffic,

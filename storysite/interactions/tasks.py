@@ -4,6 +4,7 @@ from celery import shared_task
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from storysite.interactions import privacy
 from storysite.interactions.models import Reaction, Traffic
 from storysite.jobs.models import Subject
 
@@ -23,3 +24,8 @@ def notice_reactions() -> None:
         stale_since=None, rolled_back=False, live__created_at__lt=timezone.now() - LEARN_EVERY
     )
     resting.filter(Exists(unlearned)).touch()
+
+
+@shared_task
+def apply_retention() -> None:
+    privacy.apply_retention()

@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from storysite.interactions import views
 
 app_name = "interactions"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("privacy/", views.privacy_notice, name="privacy"),
+    path("privacy/erase/", views.erase, name="erase"),
+]
