@@ -7,6 +7,7 @@ stands at a given open position with probability
     share / K + (1 - share) [that position is its own rank]
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,12 +33,15 @@ def arrange(pins: int, pool_size: int, length: int, share: float, rng: np.random
     if pins >= length or share == 0:
         return Arrangement(list(range(length)), [1.0] * length, length)
     reach = min(pool_size, pool_needed(length))
-    candidates = reach - pins
-    places = range(pins, length)
-    drawn = list(places)
+    ranks = list(range(length))
     if rng.random() < share:
-        drawn = (pins + rng.choice(candidates, len(places), replace=False)).tolist()
-    chances = [
-        share / candidates + (1 - share) * (rank == place) for place, rank in zip(places, drawn, strict=True)
+        ranks[pins:] = (pins + rng.choice(reach - pins, length - pins, replace=False)).tolist()
+    return Arrangement(ranks, propensities(ranks, pins, reach, share), reach)
+
+
+def propensities(ranks: Sequence[int], pins: int, reach: int, share: float) -> list[float]:
+    """For a list that keeps the pins in place, the probability of each of its items at its position."""
+    return [
+        1.0 if place < pins else share / (reach - pins) + (1 - share) * (rank == place)
+        for place, rank in enumerate(ranks)
     ]
-    return Arrangement([*range(pins), *drawn], [1.0] * pins + chances, reach)

@@ -1,7 +1,9 @@
 """Which arm of a running experiment a visitor belongs to."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from itertools import accumulate
+from uuid import UUID
 
 import xxhash
 
@@ -16,8 +18,11 @@ def assign(subject_key: str, caller: Caller) -> Arm | None:
     running = Arm.objects.filter(
         experiment__subject=subject_key, experiment__started_at__isnull=False, experiment__stopped_at=None
     )
-    arms = list(running.order_by("pk"))
-    if not arms:
-        return None
+    arms = list(running)
+    return draw(arms, caller.id) if arms else None
+
+
+def draw(arms: Sequence[Arm], visitor_id: UUID) -> Arm:
     bounds = list(accumulate(arm.weight for arm in arms))
-    return arms[bisect(bounds, xxhash.xxh3_64_intdigest(caller.id.bytes, arms[0].experiment_id) % bounds[-1])]
+    lot = xxhash.xxh3_64_intdigest(f"{arms[0].experiment_id}:{visitor_id}".encode())
+    return arms[bisect(bounds, lot % bounds[-1])]

@@ -16,6 +16,10 @@ class Traffic(models.TextChoices):
     STAFF = "staff", _("staff")
     SIMULATED = "simulated", _("simulated")
 
+    @classmethod
+    def flagged(cls) -> list["Traffic"]:
+        return [cls.BOT, cls.STAFF]
+
 
 class Shown(NamedTuple):
     """One item of a list."""
@@ -119,13 +123,13 @@ class Impression(VisitorData):
         DIRECT = "direct", _("page reached with no recommendation")
 
     id = models.UUIDField(primary_key=True, default=uuid4)
-    subject = models.CharField(max_length=80)
-    kind = models.CharField(max_length=10, choices=Kind)
-    traffic = models.CharField(max_length=10, choices=Traffic)
-    arm = models.ForeignKey(Arm, models.PROTECT, null=True)
-    method = models.CharField(max_length=30)
-    model_version = models.PositiveBigIntegerField(null=True)
-    chain = models.JSONField(default=list)  # Ids, with null for an open slot or the visitor's own text.
+    subject = models.CharField(_("corpus or cast"), max_length=80)
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind)
+    traffic = models.CharField(_("traffic"), max_length=10, choices=Traffic)
+    arm = models.ForeignKey(Arm, models.PROTECT, null=True, verbose_name=_("arm"))
+    method = models.CharField(_("method"), max_length=30)
+    model_version = models.PositiveBigIntegerField(_("model version"), null=True)
+    chain = models.JSONField(_("chain"), default=list)  # Ids; null is an open slot or the visitor's own text.
     context = models.JSONField(default=dict)  # What else shaped the list. Never the visitor's words.
     text = models.TextField(blank=True)  # The visitor's words.
     items = models.JSONField()  # Rows of `Shown`.
@@ -195,7 +199,7 @@ class Report(models.Model):
     simulated = models.BooleanField(_("simulated"), default=False)
     figures = models.JSONField(default=dict)
     computed_at = models.DateTimeField(_("computed"), null=True)
-    due_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(default=timezone.now, null=True)  # Null once the figures are final.
 
     class Meta:
         verbose_name = _("dashboard")

@@ -5,10 +5,12 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from storysite.interactions import privacy
+from storysite.interactions.analysis import replays, reports
 from storysite.interactions.models import Reaction, Traffic
 from storysite.jobs.models import Subject
 
 LEARN_EVERY = timedelta(hours=1)
+REPLAY_SECONDS = 5  # At a time, as a training may be waiting for the same worker.
 
 
 @shared_task
@@ -29,3 +31,13 @@ def notice_reactions() -> None:
 @shared_task
 def apply_retention() -> None:
     privacy.apply_retention()
+
+
+@shared_task
+def replay_lists() -> None:
+    replays.replay_pending(REPLAY_SECONDS)
+
+
+@shared_task
+def refresh_reports() -> None:
+    reports.refresh_due()

@@ -16,7 +16,7 @@ from storysite.jobs.models import Subject
 
 TRAFFIC = {
     "human": [Traffic.HUMAN],
-    "all": [Traffic.HUMAN, Traffic.BOT, Traffic.STAFF],
+    "all": [Traffic.HUMAN, *Traffic.flagged()],
     "simulated": [Traffic.SIMULATED],
 }
 
@@ -84,7 +84,7 @@ class ExportForm(forms.Form):
     def flagged_left_out(self) -> int:
         if self.cleaned_data["traffic"] not in ("", "human"):
             return 0
-        return self._lists().filter(traffic__in=[Traffic.BOT, Traffic.STAFF]).count()
+        return self._lists().filter(traffic__in=Traffic.flagged()).count()
 
     def _lists(self) -> QuerySet[Impression]:
         chosen = self.cleaned_data

@@ -1,0 +1,1 @@
+"""From the log to the dashboard's figures."""
