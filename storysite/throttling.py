@@ -3,7 +3,6 @@
 import ipaddress
 import logging
 from collections.abc import Callable
-from functools import cache
 from http import HTTPStatus
 from time import monotonic, time
 
@@ -70,14 +69,12 @@ class Limiter:
         return max(1, round(limiter.get_window_stats(self.rate, key).reset_time - time()))
 
 
-_limiter = cache(Limiter)
-
-
 def limit_anonymous_requests(get_response: View) -> View:
+    limiter = Limiter(settings.STORYSITE_ANON_RATE, settings.REDIS_URL)
+
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path == "/healthz":
             return get_response(request)
-        limiter = _limiter(settings.STORYSITE_ANON_RATE, settings.REDIS_URL)
         wait = limiter.seconds_to_wait(client_key(request))
         # Asked last, so that only a client over the limit costs a query.
         if not wait or _is_signed_in(request):
