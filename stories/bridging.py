@@ -41,6 +41,7 @@ def bridge(
     *,
     method: str = "",
     limit: int = 5,
+    story: str = "",
     key: str = "",
 ) -> Bridge:
     """Fill each None of `chain`, keeping the pages that are given, and log the candidates."""
@@ -80,6 +81,7 @@ def bridge(
         model_version=shelf.version,
         arm=policy.arm,
         chain=[document and document.external_id for document in chain],
+        context={"story": story} if story else {},
         key=key,
     )
     return Bridge(impression, whole, slots, found.links)

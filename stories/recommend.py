@@ -129,7 +129,8 @@ def next_pages(
     """Choose the list that `caller` sees, and log it. The same `key` again is a reload of the same list."""
     policy = Policy.of(shelf, caller, method)
     length = limit or policy.list_length
-    generator = generator_for(caller, key)
+    entry = reading.to_log()
+    generator = generator_for(caller, key and f"{key}:{entry['chain']}")
     by_lot = policy.method == Recommender.Method.RANDOM and shelf.model is not None
     share = 0 if by_lot else policy.exploration
     wanted = exploration.pool_needed(length) if share else length
@@ -140,11 +141,10 @@ def next_pages(
     arrangement = exploration.arrange(pins, len(pool), length, share, generator)
     offers, chances = [pool[at] for at in arrangement.ranks], arrangement.propensities
 
-    entry = reading.to_log()
     entry["context"] |= {"length": length} | ({"story": story} if story else {})
     if share:
         reachable = [offer.document.external_id for offer in pool[: arrangement.reach]]
-        entry["context"] |= {"pool": reachable, "pins": pins}
+        entry["context"] |= {"pool": reachable, "pins": pins, "exploration": share}
     if by_lot and len(offers) > pins:
         lots = _lots(shelf, reading)
         chances = [1.0] * pins + [1 / lots] * (len(offers) - pins)

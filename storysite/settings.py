@@ -25,6 +25,11 @@ REDIS_URL = env.str("REDIS_URL", "")
 
 # The apps above `storysite` are reached by name alone, by the kind in a subject's key.
 STORYSITE_TRAINERS = {"corpus": "stories.train.train_corpus", "cast": "personas.train.train_cast"}
+STORYSITE_ARM_FORMS = {
+    "corpus": "stories.experiments.StoryArmForm",
+    "cast": "personas.experiments.PersonaArmForm",
+}
+STORYSITE_REPLAYERS = {"corpus": "stories.replay.replay"}
 STORYSITE_GUIDES = "personas.guide"
 
 # Django
@@ -214,6 +219,9 @@ CELERY_BEAT_SCHEDULE = {
         "storysite.jobs.tasks.sweep": 2,
         "storysite.jobs.tasks.prune": 600,
         "storysite.interactions.tasks.notice_reactions": 300,
+        "storysite.interactions.tasks.refresh_reports": 10,
+        "storysite.interactions.tasks.replay_lists": 60,
+        "storysite.interactions.tasks.apply_retention": 3600,
         "corpora.tasks.notice_publications": 30,
     }.items()
 }
