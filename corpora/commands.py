@@ -11,6 +11,7 @@ from django.core.management import CommandError
 from django.core.validators import validate_unicode_slug
 from tqdm import tqdm
 
+from corpora.crawling import read_site
 from corpora.outcomes import Change, Outcome
 from corpora.readers.columns import RECORD_FIELDS, Columns
 from corpora.readers.files import read_path
@@ -73,4 +74,6 @@ class ImportCommand(SiteCommand):
 
 
 def _read(source: str, columns: Columns) -> Entries:
+    if is_web_address(source):
+        return read_site(source, columns)
     return read_path(Path(source), columns)

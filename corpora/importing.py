@@ -6,8 +6,8 @@ a field: what an editor changed is kept and reported, and the rest follows the s
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import closing, nullcontext
 from datetime import datetime
 from typing import Any
 
@@ -17,7 +17,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from corpora.models import Corpus, Deletion, Document
-from corpora.outcomes import Change, Outcome, batches
+from corpora.outcomes import Atomic, Change, Outcome, batches
 from corpora.readers.records import DocumentRecord
 from corpora.readers.refusals import Refusal, Unreadable, gettext_noop, place
 from corpora.readers.values import tidy
@@ -32,11 +32,11 @@ def import_documents(
     *,
     dry_run: bool = False,
     overwrite: bool = False,
-    atomic: Callable[[], AbstractContextManager[Any]] = transaction.atomic,
+    atomic: Atomic = transaction.atomic,
 ) -> Iterator[Outcome]:
     """Store `records` in short transactions, and yield what became of each.
 
-    An unsaved `corpus` is saved with its first document, in that document's language.
+    A corpus takes the language of its first documents, and an unsaved one is saved with them.
     """
     for batch in batches(_once_each(records)):
         with nullcontext() if dry_run else atomic():
@@ -76,7 +76,7 @@ def _import_batch(
             document = Document(corpus=corpus, external_id=record.id, imported=_hashes(given), **given)
             note = None
             if record.id in deleted and record.published:
-                document.published = False
+                document.published, document.withdrawn = False, True
                 note = Unreadable(gettext_noop("An editor deleted this, so it comes back as a draft."))
             new.append(document)
             outcomes.append(_outcome(Change.NEW, record, document.published, note))
@@ -87,9 +87,9 @@ def _import_batch(
 
 def _lock(corpus: Corpus, records: list[DocumentRecord]) -> None:
     """Two imports into one corpus take turns, batch by batch."""
-    if corpus.pk is None:
+    if corpus.pk is None or not corpus.documents.exists():
         corpus.language = "ja" if any(is_japanese(record.text) for record in records) else "en"
-        corpus.save()
+        corpus.save(update_fields=["language"] if corpus.pk else None)
     Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
 
 
@@ -102,14 +102,14 @@ def _update(document: Document, record: DocumentRecord, dry_run: bool, overwrite
     def is_editors(name: str) -> bool:
         was_edited = ours[name] != base.get(name)
         if name == "published":  # Only an editor undoes an editor's withdrawal, and the source's is news.
-            return was_edited and (not document.published or theirs[name] == base.get(name))
+            return theirs[name] == base.get(name) if document.published else was_edited or document.withdrawn
         return was_edited and not overwrite
 
     kept = list(filter(is_editors, differing))
     changes = {name: given[name] for name in differing if name not in kept}
     remembered = base | {name: theirs[name] for name in FIELDS if name not in kept}
-    if not document.published and ours["published"] != base.get("published"):
-        remembered["published"] = base.get("published")  # It stays the editor's, though the source agrees.
+    if "published" in changes:
+        changes["withdrawn"] = False
     if not dry_run and (changes or remembered != base):
         Document.objects.filter(pk=document.pk).update(**changes, imported=remembered)
 

@@ -1,14 +1,16 @@
 """What an import does with each record, whether of documents or of utterances."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import models
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext_lazy
 
 from corpora.readers.refusals import Refusal, Unreadable, place
 
 Record = TypeVar("Record")
+Atomic = Callable[[], AbstractContextManager[Any]]  # Opens a transaction.
 
 # A batch holds SQLite's one write lock, for which visitors' reactions wait.
 _BATCH_RECORDS = 200
@@ -38,11 +40,6 @@ class Outcome(NamedTuple):
     @property
     def place(self) -> str:
         return place(self.file, self.line)
-
-    @property
-    def explanation(self) -> str:
-        """The cause, in the active language."""
-        return gettext(self.cause.template) % self.cause.values if self.cause else ""
 
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -1,7 +1,7 @@
 """Finding documents through the database's own full-text index.
 
 `SearchEntry` holds each document's tokens, and SQLite indexes them with FTS5. Postgres keeps too few
-positions for phrases in a long text: its GIN index finds the entries that hold every token, and LIKE
+positions for phrases in a long text: its GIN index finds the entries that hold every token, and `strpos`
 checks their order.
 """
 
@@ -38,23 +38,24 @@ class Results:
     text: str
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return self._count
 
     def __getitem__(self, page: slice) -> list[Hit]:
+        """Matches in the title first, then the rest by how much they say of the words."""
+        if not self._count:
+            return []
         query = Query.parse(self.text)
-        found = self.documents.in_bulk(ids := self.ids[page])
-        return [_hit(found[pk], query) for pk in ids if pk in found]
+        start, stop, _step = page.indices(self._count)
+        in_title = _by_title(self.documents, self.text, _matches("title", query.phrases()))
+        ids = list(in_title.values_list("pk", flat=True)[:stop])
+        if len(ids) < stop:  # A common word, which is slow to rank, fills its first pages with titles.
+            ids = list(dict.fromkeys(ids + _ranked(self.documents, query.phrases(), stop)))
+        found = self.documents.in_bulk(ids[start:stop])
+        return [_hit(found[pk], query) for pk in ids[start:stop] if pk in found]
 
     @cached_property
-    def ids(self) -> list[int]:
-        """Matches in the title first, then the rest by how much they say of the words."""
-        phrases = Query.parse(self.text).phrases()
-        if not phrases:
-            return []
-        in_title = _by_title(self.documents, self.text, _matches("title", phrases)).values_list(
-            "pk", flat=True
-        )
-        return list(dict.fromkeys([*in_title, *_ranked(self.documents, phrases)]))
+    def _count(self) -> int:
+        return matching(self.documents, self.text).count()
 
 
 def search(corpus: Corpus, text: str) -> Results:
@@ -101,12 +102,12 @@ def _matches(column: Column, phrases: list[str], prefixes: list[str] | None = No
         table = f"corpora_search_{column}"
         return f"SELECT rowid FROM {table} WHERE {table} MATCH %s", [" ".join(terms)]
     terms = [f"'{token}'" for phrase in phrases for token in phrase.split()] + [f"'{p}':*" for p in prefixes]
-    ordered = [f"% {phrase} %" for phrase in phrases if " " in phrase]
-    sql = f"SELECT document_id FROM corpora_searchentry WHERE corpora_tokens({column}) @@ %s::tsquery"
-    return sql + f" AND {column} LIKE %s" * len(ordered), [" & ".join(terms), *ordered]
+    ordered = [f" {phrase} " for phrase in phrases if " " in phrase]
+    sql = f"SELECT document_id FROM corpora_searchentry WHERE {column}_tokens @@ %s::tsquery"
+    return sql + f" AND strpos({column}, %s) > 0" * len(ordered), [" & ".join(terms), *ordered]
 
 
-def _ranked(documents: DocumentQuerySet, phrases: list[str]) -> list[int]:
+def _ranked(documents: DocumentQuerySet, phrases: list[str], limit: int) -> list[int]:
     matches, parameters = _matches("body", phrases)
     visible, visible_parameters = documents.values("pk").query.sql_with_params()
     if connection.vendor == "sqlite":
@@ -120,5 +121,5 @@ def _ranked(documents: DocumentQuerySet, phrases: list[str]) -> list[int]:
         sql = f"{matches} AND document_id IN ({visible}) ORDER BY {' + '.join([rarity] * len(phrases))}, 1"
         scoring = [f" {phrase} " for phrase in phrases for _ in range(2)]
     with connection.cursor() as cursor:
-        cursor.execute(sql, [*parameters, *visible_parameters, *scoring])
+        cursor.execute(f"{sql} LIMIT %s", [*parameters, *visible_parameters, *scoring, limit])
         return [pk for (pk,) in cursor.fetchall()]

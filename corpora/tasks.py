@@ -3,6 +3,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from corpora import uploading
 from corpora.models import Corpus, Document
 
 
@@ -15,3 +16,8 @@ def notice_publications() -> None:
     for corpus in Corpus.objects.filter(pk__in=fresh.values("corpus")):
         corpus.publications_noticed_at = now
         corpus.save(update_fields=["publications_noticed_at"])
+
+
+@shared_task
+def tend_uploads() -> None:
+    uploading.tend()

@@ -19,9 +19,9 @@ CREATE = {
         f"CREATE TRIGGER corpora_search_{{0}}_update AFTER UPDATE ON corpora_searchentry BEGIN {DELETE} {INSERT} END",
     ],
     "postgresql": [
-        # The high cost tells the planner to use the index and not to call this for each row.
-        "CREATE OR REPLACE FUNCTION corpora_tokens(text) RETURNS tsvector IMMUTABLE COST 50000 LANGUAGE plpgsql AS $$ BEGIN RETURN array_to_tsvector(array_remove(string_to_array($1, ' '), '')); END $$",
-        "CREATE INDEX corpora_search_{0} ON corpora_searchentry USING gin (corpora_tokens({0}))",
+        "ALTER TABLE corpora_searchentry ALTER {0} SET STORAGE EXTERNAL",  # Ranking reads it: no compression.
+        "ALTER TABLE corpora_searchentry ADD {0}_tokens tsvector GENERATED ALWAYS AS (array_to_tsvector(array_remove(string_to_array({0}, ' '), ''))) STORED",
+        "CREATE INDEX corpora_search_{0} ON corpora_searchentry USING gin ({0}_tokens)",
     ],
 }
 DROP = {
@@ -29,7 +29,7 @@ DROP = {
         *(f"DROP TRIGGER corpora_search_{{0}}_{event}" for event in ("insert", "delete", "update")),
         "DROP TABLE corpora_search_{0}",
     ],
-    "postgresql": ["DROP INDEX corpora_search_{0}"],
+    "postgresql": ["ALTER TABLE corpora_searchentry DROP {0}_tokens"],
 }
 
 

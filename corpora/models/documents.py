@@ -49,6 +49,8 @@ class DocumentQuerySet(TrainingInputQuerySet["Document"]):
     def update(self, **values: Any) -> int:
         """Also keeps digests and the search index in step. `bulk_update` comes through here."""
         rewritten = list(self.values_list("pk", flat=True)) if values.keys() & {"title", "text"} else []
+        if values.get("published") is False:
+            values.setdefault("withdrawn", True)
         count = super().update(**{"updated_at": timezone.now(), **values})
         rows = models.QuerySet(Document)
         for pk in rewritten:
@@ -87,6 +89,7 @@ class Document(TrainingInput):
     digest = models.CharField(max_length=16, editable=False)
     updated_at = models.DateTimeField(_("updated"), auto_now=True)
     imported = models.JSONField(default=dict, editable=False)  # A hash of each field as last imported.
+    withdrawn = models.BooleanField(default=False, editable=False)  # By an editor: no import undoes it.
     url = models.URLField(_("source URL"), max_length=2000, blank=True)
     credit = models.TextField(_("credit"), blank=True)
     text = models.TextField(_("text"), blank=True, help_text=_("Markdown."))
@@ -108,9 +111,12 @@ class Document(TrainingInput):
 
     @transaction.atomic
     def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.title = self.title or markup.opening(self.text)
         self.digest = self.content_digest()
+        if not self.published and Document.objects.filter(pk=self.pk, published=True).exists():
+            self.withdrawn = True
         if options.get("update_fields"):
-            options["update_fields"] = {*options["update_fields"], "digest", "updated_at"}
+            options["update_fields"] = {*options["update_fields"], "digest", "updated_at", "withdrawn"}
         super().save(**options)
         SearchEntry.index([self])
 

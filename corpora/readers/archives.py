@@ -50,6 +50,12 @@ class Budget:
             yield copy
 
 
+@contextmanager
+def gunzipped(source: Source, budget: Budget) -> Iterator[Source]:
+    with budget.unpack("gzip", lambda: gzip.GzipFile(fileobj=source.stream, mode="rb")) as stream:
+        yield Source(re.sub(r"(?i)\.gz$", "", source.name), stream, source.columns, source.url)
+
+
 def worth_reading(names: Iterable[str]) -> list[str]:
     """Leaves out images and the like. Of an X or Mastodon archive, everything but the posts is private."""
     names = sorted(names)
@@ -90,7 +96,7 @@ def zip_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
 def check_office_file(source: Source) -> None:
     """Word and Excel files are zips, which their parsers unpack into memory."""
     source.check_size(limits.WHOLE_FILE_BYTES)
-    size = sum(member.file_size for member in open_zip(source, source.path.suffix).infolist())
+    size = sum(member.file_size for member in open_zip(source, source.suffix).infolist())
     Budget(source.size()).check(size)
     if size > 2 * limits.WHOLE_FILE_BYTES:
         raise too_large(2 * limits.WHOLE_FILE_BYTES)

@@ -1,8 +1,6 @@
 """The way in: a file, folder or archive of any format, as a stream of records and refusals."""
 
-import gzip
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -69,16 +67,15 @@ def _read(source: Source, budget: archives.Budget, depth: int) -> Entries:
         source.check_size(limits.FILE_BYTES)
         if not source.size():
             raise Unreadable(_("The file is empty."))
-        suffix = source.path.suffix.lower()
-        if suffix not in (".zip", ".gz"):
+        if source.suffix not in (".zip", ".gz"):
             yield from reader_for(source)(source)
         elif depth == limits.ARCHIVE_DEPTH:
             raise Unreadable(_("Archives are nested more than %(limit)s deep."), limit=limits.ARCHIVE_DEPTH)
-        elif suffix == ".zip":
+        elif source.suffix == ".zip":
             yield from _read_zip(source, budget, depth + 1)
         else:
-            with budget.unpack("gzip", partial(gzip.GzipFile, fileobj=source.stream, mode="rb")) as stream:
-                yield from _read(replace(source, name=source.name[:-3], stream=stream), budget, depth + 1)
+            with archives.gunzipped(source, budget) as inner:
+                yield from _read(inner, budget, depth + 1)
     except Unreadable as cause:
         yield source.refuse(cause.line, cause)
 

@@ -8,7 +8,7 @@ from corpora.readers.refusals import Unreadable
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entries, Source
 
-_BY_SUFFIX = {
+BY_SUFFIX = {
     ".csv": "delimited:read",
     ".tsv": "delimited:read",
     ".xlsx": "excel:read",
@@ -40,11 +40,11 @@ _BY_CONTENT = {
 
 
 def reader_for(source: Source) -> Callable[[Source], Entries]:
-    suffix = source.path.suffix.lower()
-    return resolve_name(f"corpora.readers.{_BY_SUFFIX.get(suffix) or _by_content(source, suffix)}")
+    return resolve_name(f"corpora.readers.{BY_SUFFIX.get(source.suffix) or _by_content(source)}")
 
 
-def _by_content(source: Source, suffix: str) -> str:
+def _by_content(source: Source) -> str:
+    suffix = source.suffix
     if suffix in (".xls", ".doc"):
         raise Unreadable(_("This is an old Office format. Save it as %(suffix)sx."), suffix=suffix)
     if suffix not in _TEXT_SUFFIXES | _XML_SUFFIXES:

@@ -12,7 +12,6 @@ from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entry, Markup
 from corpora.text import markup
 
-_MADE_TITLE_LENGTH = 40
 _NOT_OWN_WORDS = re.compile(r"^(?:>|#{1,6} ).*|^```(?s:.*?)(?:^```|\Z)", re.MULTILINE)
 
 
@@ -46,7 +45,7 @@ def document(entry: Entry) -> DocumentRecord:
     fields = entry.fields
     text = markup.escape(_text(entry)) if entry.markup is Markup.PLAIN else _text(entry)
     title = values.line(fields, "title")
-    if not title and not text.strip():
+    if not (title or text.strip() or fields.get("id")):
         raise Unreadable(_("There is neither a title nor a text."))
     if entry.is_whole_file:
         title = title or PurePosixPath(entry.file).stem
@@ -57,7 +56,7 @@ def document(entry: Entry) -> DocumentRecord:
         entry.file,
         entry.line,
         id=values.line(fields, "id") or _shortened(made_id),
-        title=title or _opening(text),
+        title=title or markup.opening(text),
         text=text,
         url=url,
         date=date,
@@ -119,11 +118,6 @@ def _without_heading(text: str, title: str) -> str:
     first, _newline, rest = text.strip("\n").partition("\n")
     is_title = rest.strip() and markup.plain(first).strip() == title
     return (re.sub(r"\A[=-]+\n", "", rest) if is_title else text).strip("\n").rstrip()
-
-
-def _opening(text: str) -> str:
-    first = markup.plain(text).strip().partition("\n")[0].strip() or "…"
-    return first if len(first) <= _MADE_TITLE_LENGTH else first[:_MADE_TITLE_LENGTH] + "…"
 
 
 def _digest(text: str) -> str:

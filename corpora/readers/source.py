@@ -48,6 +48,10 @@ class Source:
     stream: IO[bytes]
     columns: Columns = field(default_factory=Columns)
     url: str = ""
+    suffix: str = ""  # The format, when the name does not end in it.
+
+    def __post_init__(self) -> None:
+        self.suffix = self.suffix or self.path.suffix.lower()
 
     @property
     def path(self) -> PurePosixPath:
@@ -58,7 +62,7 @@ class Source:
 
     def whole(self, markup: Markup, /, **fields: Any) -> Entry:
         """The entry of a file that is one document."""
-        return Entry(self.name, None, fields, markup, is_whole_file=True)
+        return Entry(self.name, None, {"url": self.url, **fields}, markup, is_whole_file=True)
 
     def refuse(self, line: int | None, cause: Unreadable) -> Refusal:
         return Refusal(self.name, line, cause)

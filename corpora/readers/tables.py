@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from corpora.readers.columns import Columns
-from corpora.readers.refusals import Unreadable
+from corpora.readers.refusals import Refusal, Unreadable
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entries, Entry, Source
 
@@ -35,7 +35,14 @@ def read_table(source: Source, rows: Iterable[Row]) -> Entries:
             yield source.refuse(line, Unreadable(message))
         elif _names(cells) != header:  # Tables that were pasted together repeat it.
             padded = [*cells, *[None] * len(header)]
-            yield Entry(source.name, line, {name: padded[position] for name, position in positions.items()})
+            yield _entry(source, line, {name: padded[position] for name, position in positions.items()})
+
+
+def _entry(source: Source, line: int, fields: dict[str, Any]) -> Entry | Refusal:
+    required = source.columns.required
+    if not any(_names([fields[required], fields.get("title")])):  # A total or a note under the table.
+        return source.refuse(line, Unreadable(_("The “%(field)s” cell is empty."), field=required))
+    return Entry(source.name, line, fields)
 
 
 def header_score(cells: Sequence[Any] | Unreadable, columns: Columns) -> tuple[bool, int, int]:

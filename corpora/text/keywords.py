@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-_JAPANESE = "々〆〇ぁ-ゖゝゞァ-ヺー-ヾ㐀-鿿豈-﫿\U00020000-\U0003ffff"
+_JAPANESE = "々〆〇ぁ-ゖゝゞァ-ヺー-ヾ\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _RUN = re.compile(f"[{_JAPANESE}]+")
 _WORD = re.compile(rf"[^\W_{_JAPANESE}]{{1,40}}")
 _ACCENT = re.compile("[\u0300-\u036f]")

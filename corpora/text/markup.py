@@ -41,6 +41,12 @@ def plain(markdown: str) -> str:
     return _SYNTAX.sub(_visible, markdown)
 
 
+def opening(markdown: str, length: int = 40) -> str:
+    """The first words, to stand for a missing title."""
+    first = plain(markdown).strip().partition("\n")[0].strip()
+    return first if len(first) <= length else first[:length] + "…"
+
+
 def _visible(match: re.Match[str]) -> str:
     if match["label"]:
         return plain(match["label"])

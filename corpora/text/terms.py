@@ -126,7 +126,9 @@ class Lexicon:
             hashes[going] = (hashes[going] + words[starts[going] + depth].astype(np.uint64)) * _MULTIPLIER
         distinct, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
         known, keys, labels = self._compound_number, self.keys, self.labels
-        for run, start, length in zip(distinct.tolist(), starts[first].tolist(), lengths[first].tolist(), strict=True):
+        for run, start, length in zip(
+            distinct.tolist(), starts[first].tolist(), lengths[first].tolist(), strict=True
+        ):
             if run not in known:
                 parts = words[start : start + length].tolist()
                 space = " " if self.roles[parts[0]] == Role.NAME else ""
@@ -205,5 +207,7 @@ def _tokens(markdown: str) -> list[str]:
     lines = [unicodedata.normalize("NFKC", line) for line in lines if line]
     if any(map(_JAPANESE.search, lines)):
         # MeCab skips line ends, which would join a heading's last noun to the next line's first.
-        return "".join(tag("。".join(line.removesuffix("。") for line in lines), _TAGGED, _TAGGED)).split("\n")
+        return "".join(tag("。".join(line.removesuffix("。") for line in lines), _TAGGED, _TAGGED)).split(
+            "\n"
+        )
     return [*_PLAIN_TOKEN.findall(".".join(lines)), ""]

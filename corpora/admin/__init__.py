@@ -1,0 +1,1 @@
+from corpora.admin import uploads  # noqa: F401

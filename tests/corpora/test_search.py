@@ -1,0 +1,116 @@
+import random
+
+import pytest
+from django.core.paginator import Paginator
+
+from corpora.models import Corpus, Document
+from corpora.search import matching, search, suggest
+
+
+@pytest.fixture
+def corpus(db):
+    return Corpus.objects.create(slug="town", name="Town", is_public=True)
+
+
+@pytest.fixture
+def add(corpus):
+    return lambda title, text="", **fields: corpus.documents.create(
+        external_id=title, title=title, text=text, **fields
+    )
+
+
+def titles(corpus, text):
+    return [hit.document.title for hit in search(corpus, text)[:]]
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "marked"),
+    [
+        ("茶", "宇治の茶畑", "茶"),
+        ("抹茶", "濃い抹茶を点てる", "抹茶"),
+        ("ガラス", "㈱のｶﾞﾗｽ細工", "ｶﾞﾗｽ"),
+        ("ｶﾞﾗｽ", "ガラス細工", "ガラス"),
+        ("ｄｎａ", "古いDNAを読む", "DNA"),
+        ("bridges", "Bridging the river", "Bridging"),
+        ("cafe", "A Café by the gate", "Café"),
+        ("石畳", "雨の**石**畳", "石畳"),
+        ("終点", "…" * 5000 + "終点", "終点"),
+    ],
+)
+def test_a_word_is_found_and_marked_as_it_was_written(corpus, add, query, text, marked):
+    add("A", text)
+    add("B", "別の話")
+    [hit] = search(corpus, query)[:]
+    assert [piece.text for piece in hit.snippet if piece.is_match] == [marked]
+
+
+def test_a_word_is_found_exactly_where_it_occurs(corpus, add):
+    generator = random.Random(1)
+    texts = {str(n): "".join(generator.choices("東京都、 ", k=12)) for n in range(40)}
+    for title, text in texts.items():
+        add(title, text)
+    for word in ("京", "京都", "東京都", "都都", "都京東京"):
+        assert set(titles(corpus, word)) == {title for title, text in texts.items() if word in text}
+
+
+def test_link_targets_and_comments_are_not_searched(corpus, add):
+    add("A", "[地図](https://example.org/atlas) <!-- 内緒 -->")
+    assert [titles(corpus, word) for word in ("地図", "atlas", "内緒")] == [["A"], [], []]
+
+
+def test_titles_come_first_and_pages_do_not_overlap(corpus, add):
+    add("once", "橋" + "と川" * 40)
+    add("often", "橋と橋と橋" + "と川" * 38)
+    for title in ("石橋", "橋の歴史", "橋"):
+        add(title)
+    pages = Paginator(search(corpus, "橋"), 2)
+    found = [hit.document.title for page in pages for hit in page]
+    assert found == ["橋", "橋の歴史", "石橋", "often", "once"]
+
+
+def test_every_word_must_match(corpus, add):
+    add("A", "川の舟")
+    add("B", "川の魚")
+    assert titles(corpus, "川　魚") == ["B"]
+
+
+@pytest.mark.parametrize(
+    "query", ["", " ", '"', "a OR", "NEAR(", "%_\\", "':* & !", "\0", "\ud800", "川" * 10**5]
+)
+def test_a_query_is_never_syntax(corpus, add, query):
+    add("B", "海の魚")
+    assert (titles(corpus, query), suggest(corpus, query)) == ([], [])
+
+
+def test_visitors_find_only_what_is_public_in_this_corpus(corpus, add):
+    add("川の下書き", published=False)
+    add("川の予告", publish_at="2999-01-01T00:00Z")
+    Corpus.objects.create(slug="other", is_public=True).documents.create(external_id="x", title="川")
+    assert (titles(corpus, "川"), suggest(corpus, "川")) == ([], [])
+    assert matching(corpus.documents.all(), "川").count() == 2
+
+
+def test_the_index_follows_every_kind_of_write(corpus, add):
+    def found():
+        return [word for word in "松竹梅桜" if titles(corpus, word)]
+
+    document = add("A", "松")
+    document.text = "竹"
+    document.save(update_fields=["text"])
+    assert found() == ["竹"]
+    corpus.documents.filter(text="竹").update(text="梅")
+    assert found() == ["梅"]
+    document.text = "桜"
+    Document.objects.bulk_update([document], ["text"])
+    assert found() == ["桜"]
+    assert corpus.documents.get().digest == document.content_digest()
+    corpus.documents.all().delete()
+    Document.objects.bulk_create([Document(pk=document.pk, corpus=corpus, external_id="b", text="松")])
+    assert found() == ["松"]
+
+
+def test_a_title_is_suggested_from_any_start_of_it(corpus, add):
+    for title in ("Long-distance running", "Running water", "Rain"):
+        add(title, "running")
+    for typed in ("ru", "ＲＵＮＮＩ", "running"):
+        assert [found.title for found in suggest(corpus, typed)] == ["Running water", "Long-distance running"]
