@@ -1,5 +1,6 @@
 """What the apps' API views share."""
 
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -15,9 +16,16 @@ class Problem(serializers.Serializer):
 
 
 def validated(serializer_class: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    serializer = serializer_class(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
+    """The request's body, checked by a serializer that needs no context."""
+    if not isinstance(request.data, dict):
+        raise ParseError("The body must be a JSON object.")
+    return _shared(serializer_class).run_validation(request.data)
+
+
+@cache
+def _shared(serializer_class: type[serializers.Serializer]) -> serializers.Serializer:
+    """Making a serializer copies every field, which costs far more than validating does."""
+    return serializer_class()
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -223,6 +223,7 @@ CELERY_BEAT_SCHEDULE = {
         "storysite.interactions.tasks.replay_lists": 60,
         "storysite.interactions.tasks.apply_retention": 3600,
         "corpora.tasks.notice_publications": 30,
+        "corpora.tasks.tend_uploads": 60,
     }.items()
 }
 

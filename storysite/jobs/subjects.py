@@ -25,6 +25,11 @@ class TrainableQuerySet(models.QuerySet[Row]):
         return self.all() if user.is_superuser else self.filter(editors__pk__in=[user.pk])
 
     @transaction.atomic
+    def update(self, **values: Any) -> int:
+        Subject.objects.filter(key__in=self.values("subject")).touch()
+        return super().update(**values)
+
+    @transaction.atomic
     def delete(self) -> tuple[int, dict[str, int]]:
         keys = list(self.values_list("subject", flat=True))
         deleted = super().delete()

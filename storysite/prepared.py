@@ -1,0 +1,47 @@
+"""Queries whose SQL is built once, for the few that run on every visitor's request.
+
+Building a queryset takes Django ten times as long as the database takes to answer it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, wraps
+from itertools import count
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+
+
+@dataclass(frozen=True)
+class _Blank:
+    index: int
+
+
+def prepared(build: Callable[..., QuerySet]) -> Callable[..., list[tuple[Any, ...]]]:
+    """Turn a function that returns a `values_list` into one that returns its rows.
+
+    Arguments are numbers, strings (`.hex` for a UUID) or lists of them. `build` may only filter by
+    them, and whatever else it reads is read once: use `Now()` for the time. Columns come back as the
+    database driver gives them, so keep to numbers and strings there too.
+    """
+
+    @lru_cache(maxsize=256)
+    def statement(lengths: tuple[int | None, ...]) -> tuple[str, tuple[Any, ...]]:
+        blanks = (RawSQL("%s", [_Blank(index)]) for index in count())
+        arguments = [next(blanks) if n is None else [next(blanks) for _ in range(n)] for n in lengths]
+        return build(*arguments).query.sql_with_params()
+
+    @wraps(build)
+    def rows(*arguments: Any) -> list[tuple[Any, ...]]:
+        lengths = tuple(len(argument) if isinstance(argument, list) else None for argument in arguments)
+        if 0 in lengths:
+            return []
+        values = [value for each in arguments for value in (each if isinstance(each, list) else [each])]
+        sql, parameters = statement(lengths)
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [values[p.index] if isinstance(p, _Blank) else p for p in parameters])
+            return cursor.fetchall()
+
+    return rows
