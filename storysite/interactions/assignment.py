@@ -8,17 +8,14 @@ from uuid import UUID
 import xxhash
 
 from storysite.interactions.callers import Caller
-from storysite.interactions.models import Arm
+from storysite.interactions.models import Arm, Experiment
 
 
 def assign(subject_key: str, caller: Caller) -> Arm | None:
     """Weighted, and sticky because it is a hash of the visitor and the experiment."""
     if not caller.returning or caller.opted_out:
         return None
-    running = Arm.objects.filter(
-        experiment__subject=subject_key, experiment__started_at__isnull=False, experiment__stopped_at=None
-    )
-    arms = list(running)
+    arms = list(Arm.objects.filter(experiment__in=Experiment.objects.running().filter(subject=subject_key)))
     return draw(arms, caller.id) if arms else None
 
 

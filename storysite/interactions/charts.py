@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil, floor, log10
 from typing import NamedTuple, Self
 
@@ -11,9 +12,9 @@ from storysite.interactions.analysis.statistics import Estimate
 class Mark(NamedTuple):
     value: str
     interval: str  # Empty where there is none.
-    at: float
-    low: float
-    high: float
+    at: str
+    low: str
+    high: str
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,15 @@ class Scale:
         step = next(unit * factor for factor in (1, 2, 5, 10) if 5 * unit * factor >= top)
         return cls(step, ceil(round(top / step, 9)), is_share)
 
-    @property
-    def ticks(self) -> list[tuple[float, str]]:
+    @cached_property
+    def ticks(self) -> list[tuple[str, str]]:
         values = [self.step * count for count in range(self.steps + 1)]
         return [(self._place(v), f"{100 * v:g}%" if self.is_share else f"{v:g}") for v in values]
+
+    @cached_property
+    def grid(self) -> str:
+        """A path for a view box 100 wide and 1 high."""
+        return "".join(f"M{at.rstrip('%')} 0v1" for at, _label in self.ticks)
 
     def mark(self, estimate: Estimate | None) -> Mark | None:
         if estimate is None:
@@ -52,8 +58,8 @@ class Scale:
         spelt += f" ± {self._spell(estimate['margin'])}" if estimate["margin"] else ""
         return f"{spelt.replace('%', '')} pt" if self.is_share else spelt
 
-    def _place(self, value: float) -> float:
-        return round(100 * value / (self.step * self.steps), 2)
+    def _place(self, value: float) -> str:
+        return f"{value / (self.step * self.steps):.2%}"
 
     def _spell(self, value: float, sign: str = "") -> str:
         if self.is_share:

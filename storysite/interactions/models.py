@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from uuid import uuid4
 
 from django.core.exceptions import ValidationError
@@ -52,6 +52,14 @@ class VisitorData(models.Model):
         abstract = True
 
 
+RUNNING = Q(started_at__isnull=False, stopped_at=None)
+
+
+class ExperimentQuerySet(models.QuerySet["Experiment"]):
+    def running(self) -> Self:
+        return self.filter(RUNNING)
+
+
 class Experiment(models.Model):
     subject = models.CharField(_("corpus or cast"), max_length=80)
     name = models.CharField(_("name"), max_length=200, unique=True)
@@ -61,13 +69,15 @@ class Experiment(models.Model):
     started_at = models.DateTimeField(_("launched"), null=True, editable=False)
     stopped_at = models.DateTimeField(_("stopped"), null=True, editable=False)
 
+    objects = ExperimentQuerySet.as_manager()
+
     class Meta:
         verbose_name = _("experiment")
         verbose_name_plural = _("experiments")
         constraints = [
             models.UniqueConstraint(
                 fields=["subject"],
-                condition=Q(started_at__isnull=False, stopped_at=None),
+                condition=RUNNING,
                 name="one_running_experiment_per_subject",
             )
         ]
@@ -91,8 +101,7 @@ class Experiment(models.Model):
         self.refresh_from_db()
 
     def stop(self) -> None:
-        running = Experiment.objects.filter(pk=self.pk, started_at__isnull=False, stopped_at=None)
-        running.update(stopped_at=timezone.now())
+        Experiment.objects.running().filter(pk=self.pk).update(stopped_at=timezone.now())
         self.refresh_from_db()
 
 

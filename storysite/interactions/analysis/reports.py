@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from storysite.interactions.analysis.history import histories
 from storysite.interactions.analysis.summary import summarise
-from storysite.interactions.models import Impression, Report, Traffic
+from storysite.interactions.models import Experiment, Impression, Report, Traffic
 from storysite.jobs.models import Subject
 
 OVERVIEW = timedelta(days=90)
@@ -21,6 +21,15 @@ def open_overviews() -> None:
     overviews = Report.objects.filter(experiment=None, simulated=False)
     lacking = Subject.objects.exclude(key__in=overviews.values("subject")).values_list("key", flat=True)
     Report.objects.bulk_create([Report(subject=key) for key in lacking], ignore_conflicts=True)
+
+
+def open_simulated(subject_key: str) -> list[Report]:
+    """The dashboards that simulated visitors to a subject appear on."""
+    running = Experiment.objects.running().filter(subject=subject_key)
+    return [
+        Report.objects.get_or_create(subject=subject_key, experiment=experiment, simulated=True)[0]
+        for experiment in (None, *running)
+    ]
 
 
 def refresh_due() -> None:

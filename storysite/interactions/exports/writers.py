@@ -49,6 +49,7 @@ def _iso(at: datetime) -> str:
 
 
 PLAIN = Spelling(str, _iso, lambda value: value)
+FOR_SPREADSHEETS = Spelling(_defused, _iso, _to_json)
 
 
 def delimited(header: Iterable[str], rows: Iterable[Row], delimiter: str = ",") -> Iterator[bytes]:
@@ -60,7 +61,7 @@ def delimited(header: Iterable[str], rows: Iterable[Row], delimiter: str = ",") 
 
 def as_csv(table: Table, lists: Lists) -> Iterator[bytes]:
     yield codecs.BOM_UTF8  # Without it, Excel garbles Japanese.
-    rows = table.rows(lists, Spelling(_defused, _iso, _to_json))
+    rows = table.rows(lists, FOR_SPREADSHEETS)
     yield from delimited((column.name for column in table.columns), rows)
 
 
