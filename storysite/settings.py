@@ -95,6 +95,7 @@ TEMPLATES = [
 
 LANGUAGE_CODE = env.str("STORYSITE_LANGUAGE", "ja")
 LANGUAGES = [("ja", "日本語"), ("en", "English")]
+LOCALE_PATHS = [Path(__file__).parent / "admin_locale"]
 TIME_ZONE = env.str("STORYSITE_TIME_ZONE", "Asia/Tokyo")
 
 STATIC_URL = "/static/"
