@@ -27,7 +27,8 @@ def read_site(url: str, columns: Columns) -> Entries:
     fetcher = Fetcher()
     deadline = time.monotonic() + 60 * LONGEST_CRAWL_MINUTES
     waiting: deque[tuple[str, Entry | None]] = deque([(url, None)])
-    listed, fetched = {url}, set()
+    listed = {url}
+    fetched: set[str] = set()
     while waiting:
         if len(fetched) >= MOST_PAGES or time.monotonic() > deadline:
             message = _(

@@ -56,7 +56,8 @@ def confirm(upload: Upload, *, make_public: bool) -> None:
 
 
 def cancel(upload: Upload) -> None:
-    Job.objects.open().filter(pk=upload.job_id).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    if upload.job_id:
+        Job.objects.open().filter(pk=upload.job_id).update(state=Job.State.CANCELLED, finished_at=timezone.now())
 
 
 def work(claim: runner.Claim, model: str, pk: int) -> None:
@@ -125,6 +126,7 @@ def _keep_site(claim: runner.Claim, upload: Upload, columns: Columns) -> None:
 
 
 def _frozen(entry: Entry | Refusal) -> bytes:
+    data: list[Any]
     if isinstance(entry, Refusal):
         data = [entry.file, entry.line, entry.cause.template, entry.cause.values]
     else:

@@ -42,7 +42,7 @@ class UploadAdmin(admin.ModelAdmin):
             super().get_queryset(request).filter(**{f"{self.model.target_field}__in": self.targets(request)})
         )
 
-    def get_list_display(self, request: HttpRequest) -> list[str]:
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
         return ["name", self.model.target_field, "state", "refresh_hours", "created_by", "created_at"]
 
     def get_list_select_related(self, request: HttpRequest) -> list[str]:
@@ -60,7 +60,7 @@ class UploadAdmin(admin.ModelAdmin):
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any) -> Any:
         form = super().get_form(request, obj, change, **options)
         form.base_fields[self.model.target_field].queryset = self.targets(request)  # type: ignore[attr-defined]
-        form.base_fields[self.model.target_field].widget.can_add_related = False  # type: ignore[attr-defined]
+        form.base_fields[self.model.target_field].widget.can_add_related = False
         if not self._may_create_target(request):
             del form.base_fields["new_name"]
         return form

@@ -52,7 +52,7 @@ class DocumentQuerySet(TrainingInputQuerySet["Document"]):
         if values.get("published") is False:
             values.setdefault("withdrawn", True)
         count = super().update(**{"updated_at": timezone.now(), **values})
-        rows = models.QuerySet(Document)
+        rows: models.QuerySet[Document] = models.QuerySet(Document)
         for pk in rewritten:
             document = rows.only("title", "text").get(pk=pk)
             rows.filter(pk=pk).update(digest=document.content_digest())
@@ -110,7 +110,7 @@ class Document(TrainingInput):
         return self.title or self.external_id
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.title = self.title or markup.opening(self.text)
         self.digest = self.content_digest()
         if not self.published and Document.objects.filter(pk=self.pk, published=True).exists():
@@ -147,10 +147,10 @@ class Deletion(models.Model):
     def __str__(self) -> str:
         return self.external_id
 
-    @classmethod
-    def note(cls, documents: DocumentQuerySet) -> None:
-        deletions = [cls(**row) for row in documents.values("corpus_id", "external_id")]
-        cls.objects.bulk_create(deletions, ignore_conflicts=True)
+    @staticmethod
+    def note(documents: DocumentQuerySet) -> None:
+        deletions = [Deletion(**row) for row in documents.values("corpus_id", "external_id")]
+        Deletion.objects.bulk_create(deletions, ignore_conflicts=True)
 
 
 class SearchEntry(models.Model):
@@ -164,10 +164,10 @@ class SearchEntry(models.Model):
     def __str__(self) -> str:
         return self.key
 
-    @classmethod
-    def index(cls, documents: Iterable[Document]) -> None:
+    @staticmethod
+    def index(documents: Iterable[Document]) -> None:
         entries = [
-            cls(
+            SearchEntry(
                 document_id=document.pk,
                 key=keywords.title_key(document.title),
                 title=keywords.tokens(document.title, unstemmed_too=True),
@@ -175,6 +175,6 @@ class SearchEntry(models.Model):
             )
             for document in documents
         ]
-        cls.objects.bulk_create(
+        SearchEntry.objects.bulk_create(
             entries, update_conflicts=True, update_fields=["key", "title", "body"], unique_fields=["document"]
         )

@@ -20,7 +20,8 @@ def recognises(text: str) -> bool:
 
 
 def entry(source: Source, text: str) -> Entry:
-    heading, _, body = _LEGEND.sub("", text.strip(), count=1).partition("\n\n")
+    text = "\n".join(line.rstrip() for line in text.strip().split("\n"))
+    heading, _, body = _LEGEND.sub("", text, count=1).partition("\n\n")
     colophon = _COLOPHON.search(body)
     end = colophon.start() if colophon else len(body)
     title, *authors = _clean(heading).split("\n")

@@ -19,14 +19,17 @@ RECORD_FIELDS = {
     "published_at created_at created 作成日 作成日時",
     "category": "categories カテゴリ カテゴリー 分類 ジャンル",
     "credit": "クレジット colophon 出典 source author 著者 著者名 作者 筆者 執筆者",
-    "published": "is_published",
-    "status": "post_status visibility public 公開 公開状態 公開状況 公開設定 公開フラグ 状態 ステータス",
-    "draft": "is_draft private hidden protected 下書き 非公開",
+    "published": "is_published is_public publish",
+    "status": "post_status visibility public 公開 公開状態 公開状況 公開設定 公開フラグ "
+    "公開可否 公開区分 公開非公開 状態 ステータス",
+    "draft": "is_draft private hidden protected unlisted 下書き 非公開 会員限定",
     "password": "post_password パスワード",
     "publish_at": "publish_date 公開日時 公開予定 公開予定日 公開予定日時 予約日時 公開予約",
     "topics": "topic 話題 トピック",
     "opinion_type": "意見タイプ 評価タイプ 意見の種類",
 }
+# Every column of these counts, as "status", "status 4" and so on: any one of them can make a draft.
+VISIBILITY = ("published", "status", "draft", "password")
 _MOST_REMEMBERED = 100
 
 
@@ -61,12 +64,18 @@ class Columns:
             )
             for position, name in enumerate(names)
         ]
-        return {target: position for _, target, position in sorted(candidates, reverse=True) if target}
+        positions: dict[str, int] = {}
+        for _rank, target, position in sorted(candidates):
+            if target in positions and target in VISIBILITY:
+                positions[f"{target} {position}"] = position
+            elif target:
+                positions.setdefault(target, position)
+        return positions
 
     def adopt(self, names: list[str]) -> dict[str, int]:
         """Like `match`, and remembers the outcome for the editor to review."""
         positions = self.match(names)
-        targets = {position: target for target, position in positions.items()}
+        targets = {position: target.split()[0] for target, position in positions.items()}
         for position, name in enumerate(names):
             if name and name.isprintable() and len(self.seen) < _MOST_REMEMBERED:
                 self.seen[name] = self.seen.get(name) or targets.get(position, "")

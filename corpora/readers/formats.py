@@ -33,7 +33,7 @@ _BY_CONTENT = {
     r"\A<(?s:.*)(?<=<)(?:rss|feed|rdf:RDF)[\s>]": "feed:read",
     r"\A<(?s:.*)(?<=<)(?:urlset|sitemapindex)[\s>]": "sitemap:read",
     r"(?i)\A(?:<\?xml[^>]*>\s*)?<(?:!doctype )?html": "webpage:read",
-    r"\A(?:-{8}\n)?(?:[A-Z][A-Z\d_ ]+:.*\n+)+-----\n": "movabletype:read",
+    r"(?ms)(?=.*?^(?:TITLE|AUTHOR|DATE):).*?^-----\s+BODY:": "movabletype:read",
     r'\A\{\s*"': "json_records:read_either",
     r"\A---\n\w+ *:": "markdown:read",
 }

@@ -20,12 +20,16 @@ _NESTING_TAG = re.compile(
 
 
 class _Converter(MarkdownConverter):
+    def __init__(self, base_url: str) -> None:
+        super().__init__(bs4_options="lxml", heading_style="atx", bullets="-", escape_misc=True)
+        self.base_url = base_url
+
     def convert_a(self, el: Any, text: str, parent_tags: set[str]) -> str:
-        target = urljoin(self.options["base_url"], el.get("href", "#")) if _is_link(el) else ""
+        target = urljoin(self.base_url, el.get("href", "#")) if _is_link(el) else ""
         if not target.startswith(("http://", "https://", "mailto:")):
             return text
         el["href"] = re.sub(r"[\s()<>]", lambda character: quote(character[0]), target)
-        return super().convert_a(el, text, parent_tags)
+        return super().convert_a(el, text, parent_tags)  # type: ignore[misc]
 
 
 def _is_link(anchor: Any) -> bool:
@@ -40,8 +44,7 @@ def to_markdown(html: str, base_url: str = "") -> str:
     with parsing("HTML"):
         attributes = {"a": {"href", "class"}, "ol": {"start"}}
         safe = nh3.clean(html, tags=_KEPT, clean_content_tags=_DROPPED_WITH_CONTENT, attributes=attributes)
-        converter = _Converter(base_url=base_url, heading_style="atx", bullets="-", escape_misc=True)
-        return converter.convert(safe).strip("\n ")
+        return _Converter(base_url).convert(safe).strip("\n ")
 
 
 def with_paragraphs(html: str) -> str:

@@ -1,6 +1,7 @@
 """JSON Lines, read as a stream, and JSON: a record, a list of them, or an object that holds such a list."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -12,6 +13,9 @@ from corpora.readers.source import Entries, Entry, Source
 
 
 def read_lines(source: Source) -> Entries:
+    if re.match(r"\[\s*\n", source.head()):  # An array, laid out over many lines.
+        yield from read(source)
+        return
     for number, line in enumerate(source.lines(), 1):
         if line.strip():
             try:

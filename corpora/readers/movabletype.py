@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from corpora.readers import limits
 from corpora.readers.fragments import with_paragraphs
@@ -10,7 +11,8 @@ from corpora.readers.refusals import Unreadable
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entries, Entry, Markup, Source
 
-_SECTION_END = re.compile(r"^-----\n(?=\s*+(?:[A-Z][A-Z\d_ ]+:|\Z))", re.MULTILINE)
+_POST_START = re.compile(r"(?:AUTHOR|TITLE|BASENAME|STATUS):")
+_SECTION_END = re.compile(r"^-----[ \t]*\n(?=\s*+(?:[A-Z][A-Z\d_ ]++\w*:|\Z))", re.MULTILINE)
 
 
 def read(source: Source) -> Entries:
@@ -22,11 +24,10 @@ def read(source: Source) -> Entries:
 def _posts(source: Source) -> Iterator[tuple[int, str]]:
     start, size = 1, 0
     lines: list[str] = []
-    for number, line in enumerate(source.lines(), 1):
-        # Eight hyphens end a post only after a section's five: an author may draw a rule with them too.
-        if (
-            line.rstrip() == "--------"
-            and next((last for last in reversed(lines) if last.strip()), "-----\n") == "-----\n"
+    for number, (line, following) in enumerate(pairwise(chain(source.lines(), [""])), 1):
+        # An author may draw a rule with eight hyphens too, so they end a post only where a post can end.
+        if line.strip() == "--------" and (
+            not following or _POST_START.match(following) or "".join(lines[-3:]).rstrip().endswith("-----")
         ):
             yield start, "".join(lines)
             start, size, lines = number + 1, 0, []
@@ -44,7 +45,7 @@ def _entry(source: Source, line: int, post: str) -> Entry:
     pairs = re.findall(r"^([A-Z][A-Z\d_ ]*):(.*)", header, re.MULTILINE)
     meta = {key: value.strip() for key, value in reversed(pairs)}
     parts = (section.lstrip().partition(":") for section in sections)
-    body = "\n\n".join(text.strip("\n") for name, _colon, text in parts if name in ("BODY", "EXTENDED BODY"))
+    body = "\n\n".join(text.strip(" \n") for name, _colon, text in parts if name in ("BODY", "EXTENDED BODY"))
     breaks = meta.get("CONVERT BREAKS", "1")
     is_markdown = breaks.startswith("markdown")
     title = html.unescape(meta.get("TITLE", ""))

@@ -24,10 +24,10 @@ def read_rows(source: Source, rows: Iterable[Row]) -> Entries:
             yield source.refuse(line, cells)
         elif len(cells) >= 5:
             _id, url, time, text, kind = cells[:5]
-            if kind.strip() == _OWN_POST and (text := own_text(html.unescape(text))):
+            if kind.strip().removesuffix(".0") == _OWN_POST and (text := own_text(html.unescape(text))):
                 date = re.sub(r"^(\d\d)(\d\d)(\d\d) \d{6}$", r"20\1-\2-\3", time)
                 yield source.entry(line, Markup.PLAIN, url=url, date=date, text=text)
-        elif any(cells):
+        elif any("/status" in cell for cell in cells):
             yield source.refuse(
                 line, Unreadable(_("A Twilog row has five cells: id, URL, time, text and type."))
             )

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from typing import Any
 
 from corpora.readers import limits
+from corpora.readers.columns import VISIBILITY
 from corpora.readers.dates import parse_datetime
 from corpora.readers.refusals import Unreadable
 from corpora.readers.refusals import gettext_noop as _
@@ -15,8 +16,8 @@ from corpora.readers.source import undecodable
 _SUSPECT = re.compile("[\x00-\x08\x0b-\x1f\ufeff\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-_YES = {"true", "t", "yes", "y", "on", "1", "1.0", "はい", "○", "◯", "〇", "✓", "✔", "wahr", "vrai"}
-_NO = {"false", "f", "no", "n", "off", "0", "0.0", "いいえ", "×", "✕", "-", "falsch", "faux"}
+_YES = {"true", "t", "yes", "y", "on", "1", "1.0", "はい", "○", "◯", "〇", "✓", "✔", "可"}
+_NO = {"false", "f", "no", "n", "off", "0", "0.0", "いいえ", "×", "✕", "-", "不可", "否"}
 _PUBLIC = {"publish", "published", "public", "live", "公開", "公開中", "公開済", "公開済み"}
 _NOT_PUBLIC = {
     *("draft", "private", "pending", "future", "scheduled", "unpublished", "withdrawn", "hidden", "trash"),
@@ -93,12 +94,16 @@ def day(fields: Mapping[str, Any]) -> date | None:
 
 def is_published(fields: Mapping[str, Any]) -> bool:
     """True unless a field says otherwise. In a column such as 公開, a blank is the lack of a tick."""
-    return (
-        _flag(fields, "published", yes=_PUBLIC, no=_NOT_PUBLIC) is not False
-        and ("status" not in fields or _flag(fields, "status", yes=_PUBLIC, no=_NOT_PUBLIC) is True)
-        and not _flag(fields, "draft", yes=_NOT_PUBLIC, no=_PUBLIC)
-        and not line(fields, "password")
-    )
+    return not any(_withholds(fields, name) for name in fields if name.startswith(VISIBILITY))
+
+
+def _withholds(fields: Mapping[str, Any], name: str) -> bool:
+    if name.startswith("password"):
+        return bool(line(fields, name))
+    if name.startswith("draft"):
+        return bool(_flag(fields, name, yes=_NOT_PUBLIC, no=_PUBLIC))
+    is_public = _flag(fields, name, yes=_PUBLIC, no=_NOT_PUBLIC)
+    return not is_public if name.startswith("status") else is_public is False
 
 
 def _flag(fields: Mapping[str, Any], name: str, yes: set[str], no: set[str]) -> bool | None:

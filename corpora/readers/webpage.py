@@ -26,7 +26,7 @@ _DISTINCTIVE_LENGTH = 12
 
 def read(source: Source) -> Entries:
     front_matter, html = split_front_matter(source)
-    html = values.tidy(html)
+    html = re.sub(r"\s{200,}", "\n", values.tidy(html))  # Trafilatura is quadratic in a run of spaces.
     check_complexity(html)
     with parsing("HTML"):
         page = lxml.html.document_fromstring(html.encode(), lxml.html.HTMLParser(encoding="utf-8"))

@@ -26,7 +26,7 @@ class _Collector(TreeBuilder):
         self.finished: list[Element] = []
         self.held = 0
 
-    def start(self, tag: str, attrs: dict[str, str], /) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attrs: dict[str, str], /) -> Element:
         self.held += 1
         if self.held > _MOST_ELEMENTS:
             raise _item_too_large()

@@ -1,3 +1,5 @@
+import io
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -19,5 +21,7 @@ class Command(SiteCommand):
         if corpus is None:
             slugs = ", ".join(Corpus.objects.values_list("slug", flat=True)) or "none"
             raise CommandError(f"There is no corpus “{options['corpus']}”. Corpora here: {slugs}.")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # Whatever the locale.
         for line in export_documents(corpus):
             self.stdout.write(line)
