@@ -5,6 +5,7 @@ import xxhash
 from django.conf import settings
 from django.db import models, transaction
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
@@ -40,7 +41,7 @@ class Corpus(Trainable):
 class DocumentQuerySet(TrainingInputQuerySet["Document"]):
     def released(self) -> Self:
         """Published and due. Models train on these, so a corpus can be checked before it is public."""
-        return self.filter(Q(publish_at=None) | Q(publish_at__lte=timezone.now()), published=True)
+        return self.filter(Q(publish_at=None) | Q(publish_at__lte=Now()), published=True)
 
     def public(self) -> Self:
         return self.released().filter(corpus__is_public=True)

@@ -8,7 +8,6 @@ import yaml
 
 from corpora.readers import limits, values
 from corpora.readers.columns import Columns
-from corpora.readers.records import is_future
 from corpora.readers.refusals import Unreadable, parsing
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entries, Markup, Source
@@ -60,8 +59,6 @@ def _fields(source: Source, front_matter: dict[Any, Any]) -> dict[str, Any]:
         fields.setdefault("date", fields.pop("published"))
     if day := _DAY.match(source.path.name):
         fields.setdefault("date", day[0])
-    # Jekyll and Hugo hold back drafts' folders and posts dated in the future.
-    date = values.moment(fields, "date")
-    if {"_drafts", "drafts", "下書き"} & set(source.path.parts) or (date and is_future(date)):
+    if {"_drafts", "drafts", "下書き"} & set(source.path.parts):
         fields["published"] = False
     return fields

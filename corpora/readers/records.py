@@ -62,7 +62,7 @@ def document(entry: Entry) -> DocumentRecord:
         date=date,
         category=next(iter(values.strings(fields, "category")), ""),
         credit=", ".join(values.strings(fields, "credit")),
-        published=values.is_published(fields),
+        published=_is_published(entry),
         publish_at=values.moment(fields, "publish_at"),
     )
 
@@ -71,7 +71,7 @@ def utterance(entry: Entry) -> UtteranceRecord | None:
     """None for what is not the owner's own public words: drafts, scheduled posts, retweets, quotations."""
     fields = entry.fields
     publish_at = values.moment(fields, "publish_at")
-    if not values.is_published(fields) or (publish_at and is_future(publish_at)):
+    if not _is_published(entry) or (publish_at and _is_future(publish_at)):
         return None
     text = _text(entry)
     text = own_words(text) if entry.markup in (Markup.MARKDOWN, Markup.HTML) else text.strip()
@@ -98,7 +98,14 @@ def own_words(markdown: str) -> str:
     return markup.plain(_NOT_OWN_WORDS.sub("", markdown)).strip()
 
 
-def is_future(moment: dt.datetime) -> bool:
+def _is_published(entry: Entry) -> bool:
+    """To blog software, a post dated in the future is a scheduled one. A record has `publish_at` for that."""
+    date = values.moment(entry.fields, "date")
+    is_scheduled = entry.markup is not Markup.AS_GIVEN and date and _is_future(date)
+    return values.is_published(entry.fields) and not is_scheduled
+
+
+def _is_future(moment: dt.datetime) -> bool:
     return moment > dt.datetime.now(moment.tzinfo)
 
 

@@ -116,6 +116,7 @@ def test_an_utterance_keeps_its_labels():
         ("a.md", "+++\ndraft = true\n+++\n文"),
         ("a.md", "---\npassword: word\n---\n文"),
         ("a.md", "---\ndate: 2999-01-01\n---\n文"),
+        ("a.txt", "TITLE: 題\nSTATUS: Publish\nDATE: 01/01/2999 00:00:00\n-----\nBODY:\n文\n-----\n"),
         ("_drafts/a.md", "文"),
         ("a.txt", "---\ndraft: true\n---\n文"),
         ("a.html", "---\ndraft: true\n---\n<p>文</p>"),
