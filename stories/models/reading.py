@@ -3,7 +3,6 @@
 from uuid import uuid4
 
 from django.db import models
-from django.urls import reverse
 
 from corpora.models import Corpus, Document
 from storysite.interactions.models import VisitorData
@@ -43,6 +42,3 @@ class Step(models.Model):
 
     def __str__(self) -> str:
         return str(self.id)
-
-    def get_absolute_url(self) -> str:
-        return reverse("stories:step", args=[self.pk])

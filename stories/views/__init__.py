@@ -1,0 +1,1 @@
+"""The public pages, a file for each job."""

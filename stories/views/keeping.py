@@ -1,0 +1,103 @@
+"""A finished story as one page, what can be done with it, and the list of a visitor's own."""
+
+from django.db.models import OuterRef, Q, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST, require_safe
+
+from corpora.models import Document
+from stories import atlas, keeping
+from stories.forms import NameForm
+from stories.keeping import Outline
+from stories.models import KeptStory, Step, Story
+from stories.places import step_url
+from stories.shelf import Shelf
+from stories.strip import strip
+from stories.views.common import refusing_long_stories, try_again
+from storysite.interactions.callers import page_caller
+
+LISTED = 60
+
+
+@require_safe
+def kept(request: HttpRequest, token: str) -> HttpResponse:
+    shelf, outline = _readable(request, token)
+    story = outline.story
+    context = {
+        "corpus": shelf.corpus,
+        "outline": outline,
+        "story": story,
+        "is_own": KeptStory.objects.filter(keeping.owned_by(page_caller(request)), pk=story.pk).exists(),
+        "link": request.build_absolute_uri(story.get_absolute_url()),
+        "form": NameForm(initial={"title": story.title}),
+        "map": atlas.draw(shelf, outline.chain),
+        "strip": strip(shelf, outline.chain),
+    }
+    return render(request, "stories/kept.html", context)
+
+
+@require_safe
+def download(request: HttpRequest, token: str) -> HttpResponse:
+    _shelf, outline = _readable(request, token)
+    name = slugify(outline.title, allow_unicode=True)[:60] or "story"
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.md")}
+    return HttpResponse(keeping.as_markdown(outline), "text/markdown; charset=utf-8", headers=headers)
+
+
+@require_POST
+@refusing_long_stories
+def carry_on(request: HttpRequest, token: str) -> HttpResponse:
+    """Its own visitor goes on from where they finished, and anyone else in a copy."""
+    (shelf, outline), caller = _readable(request, token), page_caller(request)
+    if not outline.chain:
+        raise Http404
+    own = Step.objects.filter(kept=outline.story, story__visitor=caller.id).first()
+    last = own or keeping.copy(shelf, outline, caller)
+    return redirect(f"{step_url(shelf.corpus.slug, last.id)}#next")
+
+
+@require_POST
+def name(request: HttpRequest, token: str) -> HttpResponse:
+    """Sharing comes with the name, so that a name typed just before is not lost."""
+    story, form = _own(request, token), NameForm(request.POST)
+    if not form.is_valid():
+        return try_again(request, form, story.get_absolute_url())
+    keeping.rename(story, form.cleaned_data["title"])
+    if "share" in request.POST:
+        keeping.share(story, page_caller(request))
+    return redirect(story)
+
+
+@require_POST
+def unshare(request: HttpRequest, token: str) -> HttpResponse:
+    keeping.stop_sharing(story := _own(request, token))
+    return redirect(story)
+
+
+@require_safe
+def mine(request: HttpRequest) -> HttpResponse:
+    caller = page_caller(request)
+    finished = KeptStory.objects.filter(keeping.owned_by(caller), corpus__is_public=True)
+    public = Document.objects.public().filter(pk=OuterRef("document"))
+    steps = Step.objects.annotate(title=Subquery(public.values("title"))).exclude(title=None)
+    latest = steps.filter(story=OuterRef("pk")).order_by("-created_at").values("pk")[:1]
+    ends = Story.objects.filter(visitor=caller.id).values(end=Subquery(latest))
+    under_way = steps.filter(pk__in=ends, kept=None).select_related("story__corpus").order_by("-created_at")
+    context = {
+        "stories": keeping.outlines(list(finished.order_by("-pk")[:LISTED])),
+        "under_way": [(step, step_url(step.story.corpus.slug, step.id)) for step in under_way[:LISTED]],
+    }
+    return render(request, "stories/mine.html", context)
+
+
+def _readable(request: HttpRequest, token: str) -> tuple[Shelf, Outline]:
+    readable = KeptStory.objects.filter(Q(is_shared=True) | keeping.owned_by(page_caller(request)))
+    story = get_object_or_404(readable.select_related("corpus"), token=token)
+    return Shelf.public(story.corpus.slug), keeping.outlines([story], with_texts=True)[0]
+
+
+def _own(request: HttpRequest, token: str) -> KeptStory:
+    owned = keeping.owned_by(page_caller(request))
+    return get_object_or_404(KeptStory, owned, token=token, corpus__is_public=True)
