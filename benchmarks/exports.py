@@ -9,12 +9,12 @@ import csv
 import filecmp
 import os
 import resource
-import statistics
 import time
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from statistics import median
 from uuid import uuid4
 
 import django
@@ -25,6 +25,7 @@ django.setup()
 
 from django.conf import settings  # noqa: E402
 from django.contrib.auth.models import User  # noqa: E402
+from django.core.cache import cache  # noqa: E402
 from django.db import connection, transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.urls import reverse  # noqa: E402
@@ -122,8 +123,14 @@ def time_dashboard(client: Client, report: Report) -> None:
     computing = timed(partial(reports.refresh, report))[0]
     address = reverse("admin:interactions_report_change", args=[report.pk])
     assert client.get(address).status_code == 200
-    opening = statistics.median(timed(partial(client.get, address))[0] for _ in range(50))
-    print(f"  the dashboard opens in {1000 * opening:.1f} ms; the worker computed it in {computing:.1f} s")
+
+    first, again = [], []
+    for _ in range(50):
+        cache.clear()
+        first.append(1000 * timed(partial(client.get, address))[0])
+        again.append(1000 * timed(partial(client.get, address))[0])
+    print(f"  the dashboard opens in {median(first):.1f} ms, and again in {median(again):.1f} ms")
+    print(f"  the worker computed it in {computing:.1f} s")
 
 
 def measure(rows: int) -> None:

@@ -10,11 +10,13 @@ from uuid import UUID, uuid4
 from crawlerdetect import CrawlerDetect
 from django.conf import settings
 from django.core import signing
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from rest_framework.request import Request
 
 from storysite.interactions.models import Traffic, Visitor
+from storysite.prepared import prepared
 
 COOKIE = "visitor"
 COOKIE_AGE = timedelta(days=365)
@@ -23,6 +25,11 @@ _crawlers = CrawlerDetect()
 # The API is meant for programs, so only one that calls itself a crawler counts as a bot there.
 _SELF_DECLARED_CRAWLER = re.compile("bot|crawl|spider", re.IGNORECASE)
 _PURPOSE_HEADERS = ("Sec-Purpose", "Purpose", "X-Moz")
+
+
+@prepared
+def _opt_outs(visitor_id: str) -> QuerySet:
+    return Visitor.objects.filter(id=visitor_id, opted_out=True).values_list("opted_out")
 
 
 @dataclass(frozen=True)
@@ -45,8 +52,7 @@ class Caller:
 
     @cached_property
     def opted_out(self) -> bool:
-        chose_to = Visitor.objects.filter(id=self.id, opted_out=True).exists
-        return self.privacy_control or (self.returning and chose_to())
+        return self.privacy_control or (self.returning and bool(_opt_outs(self.id.hex)))
 
     @property
     def is_logged(self) -> bool:

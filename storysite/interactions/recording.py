@@ -7,12 +7,14 @@ from uuid import UUID
 
 import numpy as np
 import xxhash
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils.crypto import salted_hmac
 
 from storysite.interactions.assignment import assign
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Arm, Impression, Reaction, Shown, Visitor
+from storysite.prepared import prepared
 
 # These answer a list as a whole, so they need name no item.
 _ABOUT_THE_LIST = {Reaction.Kind.SEEN, Reaction.Kind.OWN_TEXT, Reaction.Kind.FINISH, Reaction.Kind.SHARE}
@@ -65,7 +67,9 @@ def record_impression(
     if key:
         listed = [shown.item for shown in items]
         impression.id = _unguessable(caller.id, key, subject_key, kind, method, arm and arm.pk, chain, listed)
-    Impression.objects.bulk_create([impression], ignore_conflicts=True)
+        Impression.objects.bulk_create([impression], ignore_conflicts=True)
+    else:
+        impression.save(force_insert=True)
     return impression.id
 
 
@@ -81,12 +85,10 @@ def record_reaction(
 
     A reading time that is sent again keeps the longer of the two.
     """
-    opted_out = Visitor.objects.filter(id=OuterRef("visitor"), opted_out=True)
-    found = Impression.objects.filter(id=impression_id).values_list("items", Exists(opted_out)).first()
-    if found is None:
+    if not (found := _items_and_opt_out(impression_id.hex)):
         raise UnknownImpression
-    items, has_opted_out = found
-    if all(Shown(*row).item != item for row in items) and (item or kind not in _ABOUT_THE_LIST):
+    [(items, has_opted_out)] = found
+    if all(Shown(*row).item != item for row in json.loads(items)) and (item or kind not in _ABOUT_THE_LIST):
         raise ItemNotShown
     if has_opted_out:
         return
@@ -95,6 +97,14 @@ def record_reaction(
     Reaction.objects.bulk_create([Reaction(**identity, value=value)], ignore_conflicts=True)
     if kind == Reaction.Kind.READ and value:
         Reaction.objects.filter(**identity, value__lt=value).update(value=value)
+
+
+@prepared
+def _items_and_opt_out(impression_id: str) -> QuerySet:
+    opted_out = Visitor.objects.filter(id=OuterRef("visitor"), opted_out=True)
+    return Impression.objects.filter(id=impression_id).values_list(
+        Cast("items", TextField()), Exists(opted_out)
+    )
 
 
 def _unguessable(*parts: object) -> UUID:

@@ -22,6 +22,9 @@ class DraftArms(admin.TabularInline):
     model = Arm
     verbose_name_plural = _("arms (the first is the control)")
 
+    class Media:
+        css = {"all": ["interactions/arms.css"]}
+
     def get_extra(self, request: HttpRequest, obj: Any = None, **options: Any) -> int:
         return max(0, 2 - obj.arms.count())
 

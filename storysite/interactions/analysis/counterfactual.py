@@ -7,6 +7,7 @@ item and its position, but not on the rest of the list.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 from storysite.interactions.analysis.history import Entry
@@ -17,42 +18,46 @@ LEAST_REACH = 0.5  # Below it, the lists that were estimated are more ours than 
 FEWEST_EFFECTIVE_CLICKS = 10
 
 
+@dataclass
+class _Position:
+    as_shown: Ratio = field(default_factory=Ratio)
+    shuffled: Ratio = field(default_factory=Ratio)
+    strangers: int = 0  # Items that stood here only because their list was shuffled.
+
+    def add(self, clicks: Sequence[bool], weights: Sequence[float]) -> None:
+        self.as_shown.add(sum(clicks), len(clicks))
+        self.shuffled.add(sum(compress(weights, clicks)), sum(weights))
+        self.strangers += sum(round(weight, 9) >= 1 for weight in weights)
+
+    def figures(self) -> dict[str, Any]:
+        # Until enough lists were really shuffled, reweighting only hands back the rate as shown.
+        enough = self.strangers * self.as_shown.value >= FEWEST_EFFECTIVE_CLICKS
+        return {
+            "as_shown": self.as_shown.estimate(),
+            "shuffled": self.shuffled.estimate() if enough else None,
+        }
+
+
 class PositionBias:
     """Click rates by position: as shown, and as they would be with the pool's items in a random order."""
 
     def __init__(self) -> None:
-        self._rates: dict[int, tuple[Ratio, Ratio]] = defaultdict(lambda: (Ratio(), Ratio()))
+        self._positions: dict[int, _Position] = defaultdict(_Position)
 
     def add(self, entries: Sequence[Entry]) -> None:
-        sums: dict[int, list[float]] = defaultdict(lambda: [0, 0, 0, 0])
+        clicks, weights = defaultdict(list), defaultdict(list)
         for entry in entries:
-            if entry.kind != Impression.Kind.NEXT:
-                continue
-            clicked = entry.items_with(Reaction.Kind.CLICK)
-            pool = 0 if entry.context.get("pins") else len(entry.context.get("pool", ()))
-            for shown in entry.shown:
-                click, weight = shown.item in clicked, pool and 1 / (pool * shown.propensity)
-                here = sums[shown.position]
-                here[:] = here[0] + click, here[1] + 1, here[2] + weight * click, here[3] + weight
-        for position, (clicks, times, weighted_clicks, weights) in sums.items():
-            as_shown, shuffled = self._rates[position]
-            as_shown.add(clicks, times)
-            shuffled.add(weighted_clicks, weights)
+            if entry.kind == Impression.Kind.NEXT:
+                clicked = entry.items_with(Reaction.Kind.CLICK)
+                pool = 0 if entry.context.get("pins") else len(entry.context.get("pool", ()))
+                for shown in entry.shown:
+                    clicks[shown.position].append(shown.item in clicked)
+                    weights[shown.position].append(pool and 1 / (pool * shown.propensity))
+        for position in clicks:
+            self._positions[position].add(clicks[position], weights[position])
 
     def figures(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "position": position,
-                "as_shown": as_shown.estimate(),
-                "shuffled": shuffled.estimate() if _rests_on_enough(shuffled) else None,
-            }
-            for position, (as_shown, shuffled) in sorted(self._rates.items())
-        ]
-
-
-def _rests_on_enough(rate: Ratio) -> bool:
-    """Until enough lists were really shuffled, reweighting only hands back the rates as shown."""
-    return rate.visitors >= FEWEST_VISITORS and rate.x**2 / rate.xx * rate.value >= FEWEST_EFFECTIVE_CLICKS
+        return [{"position": at, **position.figures()} for at, position in sorted(self._positions.items())]
 
 
 @dataclass

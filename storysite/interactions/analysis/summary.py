@@ -7,7 +7,7 @@ from storysite.interactions.analysis.counterfactual import OtherMethods, Positio
 from storysite.interactions.analysis.history import History
 from storysite.interactions.analysis.measures import MEASURES
 from storysite.interactions.analysis.statistics import Ratio, difference, excludes_zero, split_p_value
-from storysite.interactions.models import Arm
+from storysite.interactions.models import Arm, Impression
 
 UNEVEN_BELOW = 0.001  # Strict, because the split is tested again at every look.
 
@@ -20,7 +20,7 @@ class _Group:
 
     def add(self, history: History) -> None:
         self.visitors += 1
-        self.lists += len(history.entries)
+        self.lists += sum(entry.kind != Impression.Kind.DIRECT for entry in history.entries)
         for key, measure in MEASURES.items():
             self.ratios[key].add(*measure.of(history.entries))
 
