@@ -7,13 +7,13 @@ a field: what an editor changed is kept and reported, and the rest follows the s
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing
 from datetime import datetime
 from typing import Any
 
 import xxhash
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from corpora.models import Corpus, Deletion, Document
@@ -39,9 +39,17 @@ def import_documents(
     A corpus takes the language of its first documents, and an unsaved one is saved with them.
     """
     for batch in batches(_once_each(records)):
-        with nullcontext() if dry_run else atomic():
-            outcomes = _import_batch(corpus, batch, dry_run, overwrite)
-        yield from outcomes
+        # The slow part happens before the transaction, for which visitors' writes wait on SQLite.
+        plan = _Plan(corpus, batch, overwrite)
+        if plan.documents and not dry_run:
+            for document in plan.documents:
+                document.prepare_search()
+            with atomic():
+                _lock(corpus, plan.documents)
+                if not plan.still_holds():
+                    plan = _Plan(corpus, batch, overwrite)
+                plan.store()
+        yield from plan.outcomes
 
 
 def export_documents(corpus: Corpus) -> Iterator[str]:
@@ -51,72 +59,82 @@ def export_documents(corpus: Corpus) -> Iterator[str]:
         yield json.dumps(record, ensure_ascii=False, default=lambda moment: moment.isoformat())
 
 
-def _import_batch(
-    corpus: Corpus, batch: list[DocumentRecord | Refusal], dry_run: bool, overwrite: bool
-) -> list[Outcome]:
-    good = [record for record in batch if isinstance(record, DocumentRecord)]
-    if good and not dry_run:
-        _lock(corpus, good)
-    these = Q(corpus_id=corpus.pk, external_id__in=[record.id for record in good])
-    known = Document.objects.filter(these)
-    deleted = (
-        set() if overwrite else set(Deletion.objects.filter(these).values_list("external_id", flat=True))
-    )
-    stored = {
-        document.external_id: document for document in (known if dry_run else known.select_for_update())
-    }
-    outcomes, new = [], []
-    for record in batch:
+class _Plan:
+    """What a batch does to a corpus: an outcome for each record, and the documents to write."""
+
+    def __init__(self, corpus: Corpus, batch: list[DocumentRecord | Refusal], overwrite: bool) -> None:
+        self._corpus, self._overwrite = corpus, overwrite
+        self._ids = [record.id for record in batch if isinstance(record, DocumentRecord)]
+        self._stored = {document.external_id: document for document in self._rows(Document)}
+        self._deleted = set(self._rows(Deletion).values_list("external_id", flat=True))
+        self.documents: list[Document] = []
+        self.outcomes = list(map(self._decide, batch))
+
+    def still_holds(self) -> bool:
+        """Locks the batch's documents, and checks that nobody has written them since they were read."""
+        now = self._rows(Document).select_for_update().values_list("pk", "updated_at")
+        return set(now) == {(document.pk, document.updated_at) for document in self._stored.values()}
+
+    def store(self) -> None:
+        written = [*FIELDS, "imported", "withdrawn", "digest", "updated_at"]
+        Document.objects.bulk_create(
+            self.documents, update_conflicts=True, update_fields=written, unique_fields=["pk"]
+        )
+
+    def _rows(self, model: type[Document | Deletion]) -> QuerySet:
+        return model.objects.filter(corpus_id=self._corpus.pk, external_id__in=self._ids)
+
+    def _decide(self, record: DocumentRecord | Refusal) -> Outcome:
         if isinstance(record, Refusal):
-            outcomes.append(Outcome.refused(record))
-        elif document := stored.get(record.id):
-            outcomes.append(_update(document, record, dry_run, overwrite))
-        else:
-            given = _values(record)
-            document = Document(corpus=corpus, external_id=record.id, imported=_hashes(given), **given)
-            note = None
-            if record.id in deleted and record.published:
-                document.published, document.withdrawn = False, True
-                note = Unreadable(gettext_noop("An editor deleted this, so it comes back as a draft."))
-            new.append(document)
-            outcomes.append(_outcome(Change.NEW, record, document.published, note))
-    if new and not dry_run:
-        Document.objects.bulk_create(new)
-    return outcomes
+            return Outcome.refused(record)
+        return (
+            self._merge(self._stored[record.id], record) if record.id in self._stored else self._add(record)
+        )
+
+    def _add(self, record: DocumentRecord) -> Outcome:
+        given = _values(record)
+        document = Document(corpus=self._corpus, external_id=record.id, imported=_hashes(given), **given)
+        self.documents.append(document)
+        note = None
+        if record.id in self._deleted and record.published and not self._overwrite:
+            document.published, document.withdrawn = False, True
+            note = Unreadable(gettext_noop("An editor deleted this, so it comes back as a draft."))
+        return _outcome(Change.NEW, record, document.published, note)
+
+    def _merge(self, document: Document, record: DocumentRecord) -> Outcome:
+        given = _values(record)
+        theirs, base = _hashes(given), document.imported
+        ours = _hashes({name: getattr(document, name) for name in FIELDS})
+
+        def is_editors(name: str) -> bool:
+            was_edited = ours[name] != base.get(name)
+            if name != "published":
+                return was_edited and not self._overwrite
+            # Only an editor undoes an editor's withdrawal. The source's own counts when it is news.
+            return theirs[name] == base.get(name) if document.published else was_edited or document.withdrawn
+
+        differing = [name for name in FIELDS if theirs[name] != ours[name]]
+        kept = list(filter(is_editors, differing))
+        taken = [name for name in differing if name not in kept]
+        for name in taken:
+            setattr(document, name, given[name])
+        document.withdrawn &= "published" not in taken
+        document.imported = base | {name: theirs[name] for name in FIELDS if name not in kept}
+        if taken or document.imported != base:
+            self.documents.append(document)
+
+        message = gettext_noop("An editor's change was kept: %(fields)s.")
+        note = Unreadable(message, fields=", ".join(kept)) if kept else None
+        change = Change.CHANGED if taken else Change.KEPT if kept else Change.UNCHANGED
+        return _outcome(change, record, document.published, note)
 
 
-def _lock(corpus: Corpus, records: list[DocumentRecord]) -> None:
+def _lock(corpus: Corpus, documents: list[Document]) -> None:
     """Two imports into one corpus take turns, batch by batch."""
     if corpus.pk is None or not corpus.documents.exists():
-        corpus.language = "ja" if any(is_japanese(record.text) for record in records) else "en"
+        corpus.language = "ja" if any(is_japanese(document.text) for document in documents) else "en"
         corpus.save(update_fields=["language"] if corpus.pk else None)
     Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
-
-
-def _update(document: Document, record: DocumentRecord, dry_run: bool, overwrite: bool) -> Outcome:
-    given = _values(record)
-    theirs, base = _hashes(given), document.imported
-    ours = _hashes({name: getattr(document, name) for name in FIELDS})
-    differing = [name for name in FIELDS if theirs[name] != ours[name]]
-
-    def is_editors(name: str) -> bool:
-        was_edited = ours[name] != base.get(name)
-        if name == "published":  # Only an editor undoes an editor's withdrawal, and the source's is news.
-            return theirs[name] == base.get(name) if document.published else was_edited or document.withdrawn
-        return was_edited and not overwrite
-
-    kept = list(filter(is_editors, differing))
-    changes = {name: given[name] for name in differing if name not in kept}
-    remembered = base | {name: theirs[name] for name in FIELDS if name not in kept}
-    if "published" in changes:
-        changes["withdrawn"] = False
-    if not dry_run and (changes or remembered != base):
-        Document.objects.filter(pk=document.pk).update(**changes, imported=remembered)
-
-    message = gettext_noop("An editor's change was kept: %(fields)s.")
-    note = Unreadable(message, fields=", ".join(kept)) if kept else None
-    change = Change.CHANGED if changes else Change.KEPT if kept else Change.UNCHANGED
-    return _outcome(change, record, changes.get("published", document.published), note)
 
 
 def _outcome(

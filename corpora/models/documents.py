@@ -77,6 +77,7 @@ class DocumentQuerySet(TrainingInputQuerySet["Document"]):
 
 class Document(TrainingInput):
     owner_field = "corpus"
+    _search: tuple[object, dict[str, str]] = (None, {})
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="documents", verbose_name=_("corpus"))
     external_id = models.CharField(
@@ -131,6 +132,17 @@ class Document(TrainingInput):
         words = slugify(self.title, allow_unicode=True)[:60] or "-"
         return reverse("stories:page", args=[self.corpus.slug, self.pk, words])
 
+    def prepare_search(self) -> dict[str, str]:
+        """The fields of its `SearchEntry`. They are remembered, so they can be made before a transaction."""
+        if self._search[0] != (content := (self.title, self.text)):
+            fields = {
+                "key": keywords.title_key(self.title),
+                "title": keywords.tokens(self.title, unstemmed_too=True),
+                "body": keywords.tokens(f"{self.title}\n{markup.plain(self.text)}"),
+            }
+            self._search = content, fields
+        return self._search[1]
+
     def content_digest(self) -> str:
         """Changes when the analysis must be done again."""
         return xxhash.xxh3_64_hexdigest(f"{self.title}\0{self.text}".encode())
@@ -168,13 +180,7 @@ class SearchEntry(models.Model):
     @staticmethod
     def index(documents: Iterable[Document]) -> None:
         entries = [
-            SearchEntry(
-                document_id=document.pk,
-                key=keywords.title_key(document.title),
-                title=keywords.tokens(document.title, unstemmed_too=True),
-                body=keywords.tokens(f"{document.title}\n{markup.plain(document.text)}"),
-            )
-            for document in documents
+            SearchEntry(document_id=document.pk, **document.prepare_search()) for document in documents
         ]
         SearchEntry.objects.bulk_create(
             entries, update_conflicts=True, update_fields=["key", "title", "body"], unique_fields=["document"]

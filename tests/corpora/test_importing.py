@@ -4,9 +4,13 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import transaction
 from django.utils import timezone
 
+from corpora.importing import import_documents
 from corpora.models import Corpus, Document
+from corpora.readers.records import DocumentRecord
+from corpora.search import matching
 
 pytestmark = pytest.mark.django_db
 
@@ -137,3 +141,19 @@ def test_an_export_imports_again_unchanged(run):
     assert "3 unchanged" in run(*lines)
     run(*lines, slug="copy")
     assert exported("copy") == lines
+
+
+def test_an_edit_made_while_a_batch_is_prepared_is_kept(run):
+    def edit_then_begin():
+        edit(title="塩の話", published=False)
+        return transaction.atomic()
+
+    run(SALT)
+    record = DocumentRecord("in.jsonl", 1, "salt", "しお", "岩塩を掘る。")
+    list(import_documents(Corpus.objects.get(), [record], atomic=edit_then_begin))
+    assert Document.objects.values_list("title", "text", "published").get() == (
+        "塩の話",
+        "岩塩を掘る。",
+        False,
+    )
+    assert matching(Document.objects.all(), "岩塩").exists()
