@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from corpora import api
+
+urlpatterns = [
+    path("corpora/<str:slug>/documents/", api.Documents.as_view(), name="api-documents"),
+    path("corpora/<str:slug>/documents/<path:id>/", api.OneDocument.as_view(), name="api-document"),
+]
