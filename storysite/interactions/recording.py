@@ -1,12 +1,14 @@
 """Writing the log."""
 
 import json
+import logging
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
 import numpy as np
 import xxhash
+from django.db import OperationalError
 from django.db.models import Exists, OuterRef, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.crypto import salted_hmac
@@ -15,6 +17,8 @@ from storysite.interactions.assignment import assign
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Arm, Impression, Reaction, Shown, Visitor
 from storysite.prepared import prepared
+
+logger = logging.getLogger(__name__)
 
 # These answer a list as a whole, so they need name no item.
 _ABOUT_THE_LIST = {Reaction.Kind.SEEN, Reaction.Kind.OWN_TEXT, Reaction.Kind.FINISH, Reaction.Kind.SHARE}
@@ -67,9 +71,14 @@ def record_impression(
     if key:
         listed = [shown.item for shown in items]
         impression.id = _unguessable(caller.id, key, subject_key, kind, method, arm and arm.pk, chain, listed)
-        Impression.objects.bulk_create([impression], ignore_conflicts=True)
-    else:
-        impression.save(force_insert=True)
+    try:
+        if key:
+            Impression.objects.bulk_create([impression], ignore_conflicts=True)
+        else:
+            impression.save(force_insert=True)
+    except OperationalError as error:  # Such as a full disk. Reading goes on.
+        logger.error("A list was shown but could not be logged: %s", error)
+        return None
     return impression.id
 
 

@@ -37,7 +37,7 @@ class DraftArms(admin.TabularInline):
 
 class LockedArms(admin.TabularInline):
     model = Arm
-    fields = readonly_fields = ["name", "weight", "method", "locked_settings"]
+    fields = readonly_fields = ("name", "weight", "method", "locked_settings")
     can_delete = False
     max_num = 0
 

@@ -13,18 +13,20 @@ from storysite.interactions.exports.delivery import download
 from storysite.interactions.exports.selection import ExportForm
 from storysite.interactions.models import Impression
 
+_COLUMNS = ("created_at", "subject", "kind", "traffic", "arm", "method", "model_version")
+
 
 @admin.register(Impression)
 class ImpressionAdmin(ReadOnlyAdmin):
     """Shows no more than an export does: neither a visitor's id nor their words."""
 
-    list_display = ["created_at", "subject", "kind", "traffic", "arm", "method", "model_version"]
+    list_display = _COLUMNS
     list_filter = ["traffic", "kind"]
     list_select_related = ["arm"]
     ordering = ["-created_at"]
     sortable_by = ()
     show_full_result_count = False
-    fields = [*list_display, "chain", "items_shown", "what_came_of_it"]
+    fields = (*_COLUMNS, "chain", "items_shown", "what_came_of_it")
 
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
         """Admin filters on any field named in the address, which would spell out a text letter by letter."""

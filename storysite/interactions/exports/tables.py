@@ -75,8 +75,9 @@ def _described(lists: Lists, spell: Spelling, *more: Any) -> Iterator[tuple[Row,
     visitor_of, story_of = pseudonyms("v"), pseudonyms("s")
     arms = Arm.objects.values_list("pk", "experiment__name", "name")
     names = {pk: (spell.text(experiment), spell.text(arm)) for pk, experiment, arm in arms}
-    fields = ["id", "created_at", "visitor", KT("context__story"), "traffic", "subject", "kind", "arm"]
-    found = lists.order_by("created_at", "id").values_list(*fields, "method", "model_version", "chain", *more)
+    fields = ["id", "created_at", "visitor", "story", "traffic", "subject", "kind", "arm", "method"]
+    ordered = lists.annotate(story=KT("context__story")).order_by("created_at", "id")
+    found = ordered.values_list(*fields, "model_version", "chain", *more)
     for pk, group in groupby(found.iterator(), itemgetter(0)):
         rows = list(group)
         _, at, visitor, story, traffic, subject, kind, arm, method, version, chain = rows[0][:11]

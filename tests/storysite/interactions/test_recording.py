@@ -1,12 +1,13 @@
 from uuid import uuid4
 
 import pytest
+from django.db import OperationalError, connection
 from django.http import HttpResponse
 
 from storysite.interactions import privacy
 from storysite.interactions.callers import page_caller, remember_visitors
 from storysite.interactions.models import Impression, Reaction
-from storysite.interactions.recording import generator_for
+from storysite.interactions.recording import generator_for, record_reaction
 
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
 
@@ -86,6 +87,22 @@ def test_opting_out_stops_reactions_to_lists_shown_before(show, react, visitor):
     privacy.choose(visitor.id, opted_out=True)
     assert react(impression) == 204
     assert not Reaction.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_on_a_full_disk_reading_goes_on_but_no_reaction_is_acknowledged(show, caplog):
+    def refuse_inserts(execute, sql, *arguments):
+        if sql.startswith("INSERT"):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *arguments)
+
+    earlier = show("a")
+
+    with connection.execute_wrapper(refuse_inserts):
+        assert show("a") is show("a", key="step 1") is None
+        with pytest.raises(OperationalError):
+            record_reaction(earlier, "a", "click")
+    assert "disk is full" in caplog.text
 
 
 def test_a_cookie_brings_the_same_visitor_back_and_an_altered_one_does_not(visit):
