@@ -233,3 +233,21 @@ def test_the_api_refuses_editors_and_outsiders(api, editor):
     assert api.get("/api/v1/logs/export/").status_code == 401
     api.force_authenticate(editor)
     assert api.get("/api/v1/logs/export/").status_code == 403
+
+
+def test_the_manuals_example_goes_from_an_export_to_a_result(
+    show, new_visitor, experiment, tmp_path, monkeypatch, request
+):
+    control, nothing = experiment.arms.all()
+    for pages in (["NA"], ["NA", "b", "c"]):
+        reader = new_visitor()
+        for page in pages:
+            record_reaction(show(page, to=reader, arm=control), page, "click")
+    show(to=new_visitor(), arm=nothing)
+    manual = (request.config.rootpath / "docs/researchers.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    call_command("export_logs", "--out", "study", "--experiment", experiment.name, stdout=io.StringIO())
+
+    exec(manual.split("```python")[1].split("```")[0], example := {})
+
+    assert example["result"]["mean"].to_dict() == {"control": 2, "nothing": 0}
