@@ -13,11 +13,14 @@ from django.urls import reverse
 
 from corpora.models import Document
 from stories import catalogue, engine
+from stories.models import Recommender
+from stories.recommend import Reading, rank
 from stories.shelf import Shelf
 
 SIZE = np.array([440, 340])  # Of the drawing.
 MAX_DOTS = 15_000
 TINTS = 7  # The largest categories have one each, and all the others share one more.
+LANDMARKS = 12
 _MARGIN = 26
 _MAX_ZOOM = 3
 _RADIUS = 9
@@ -27,10 +30,11 @@ _LABEL_EMS = 9
 
 @dataclass
 class Marker:
-    document: Document
+    title: str
     sign: str  # A step's number, or a candidate's letter.
     x: int
     y: int
+    url: str = ""
     label: str = ""  # Empty where there is no room for it.
     label_x: int = 0
     label_y: int = 0
@@ -43,6 +47,7 @@ class Map(NamedTuple):
     is_crowded: bool
     steps: list[Marker]
     candidates: list[Marker]
+    landmarks: Sequence[Marker] = ()
 
 
 def draw(shelf: Shelf, chain: Sequence[Document | str] = (), around: Sequence[Document] = ()) -> Map | None:
@@ -56,7 +61,7 @@ def draw(shelf: Shelf, chain: Sequence[Document | str] = (), around: Sequence[Do
     points = _on_paper(np.array([known[document.pk] for document, _sign in signed]).reshape(-1, 2))
     corner, zoom = _frame(points)
     spots = _spread((points - corner) * zoom).round().astype(int).tolist()
-    markers = [Marker(document, sign, x, y) for (document, sign), (x, y) in zip(signed, spots, strict=True)]
+    markers = [Marker(str(each), sign, x, y) for (each, sign), (x, y) in zip(signed, spots, strict=True)]
     path = [marker for marker in markers if marker.sign.isdigit()]
     candidates = markers[len(path) :]
     _label([*reversed(path), *candidates])
@@ -68,6 +73,25 @@ def draw(shelf: Shelf, chain: Sequence[Document | str] = (), around: Sequence[Do
         steps=path,
         candidates=candidates,
     )
+
+
+def overview(shelf: Shelf) -> Map | None:
+    """The whole corpus, with well-known pages to start from that lie apart from each other."""
+
+    def with_landmarks() -> Map | None:
+        if not (shelf.model and (plain := draw(shelf))):
+            return None
+        known = [offer.document for offer in rank(shelf, Reading([]), Recommender.Method.POPULAR, 200)]
+        positions = engine.map_positions(shelf.model, [document.pk for document in known])
+        chosen: list[Marker] = []
+        for document in known:
+            x, y = _on_paper(np.array(positions[document.pk])).round().astype(int).tolist()
+            if len(chosen) < LANDMARKS and all(abs(x - at.x) > 100 or abs(y - at.y) > 45 for at in chosen):
+                chosen.append(Marker(str(document), "", x, y, document.get_absolute_url()))
+        _label(chosen)
+        return plain._replace(landmarks=[marker for marker in chosen if marker.label])
+
+    return catalogue.until_edited(shelf, "overview", with_landmarks)
 
 
 def dots(shelf: Shelf) -> str:
@@ -126,7 +150,7 @@ def _label(markers: list[Marker]) -> None:
     reach, height = _RADIUS + 3, _FONT_SIZE + 2
     taken = [(each.x - _RADIUS, each.y - _RADIUS, 2 * _RADIUS, 2 * _RADIUS) for each in markers]
     for marker in markers:
-        text, width = _shortened(str(marker.document))
+        text, width = _shortened(marker.title)
         beside = product((reach, -reach - width), (-height // 2,))
         over_and_under = product((-width // 2, -_RADIUS, _RADIUS - width), (-reach - height, reach))
         for right, down in (*beside, *over_and_under):

@@ -1,25 +1,27 @@
 """What a corpus holds, for browsing. Whatever takes a pass over all its documents is kept until an edit."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 import xxhash
 from django.core.cache import cache
-from django.db.models import Count, F
+from django.db.models import Count, F, QuerySet
 from django.db.models.functions import Left
 
 from corpora.models import Document
 from corpora.text import markup
-from stories.models import Recommender
+from stories.models import Recommender, Theme
 from stories.recommend import Reading, rank
 from stories.shelf import Shelf
+from storysite.prepared import prepared
 
 Value = TypeVar("Value")
 
-TEASER_LENGTH = 220
+TEASER_LENGTH = 160
 THEME_PAGES = 48
+_OPENING = 600  # Enough Markdown for a teaser.
 _HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
 
 
@@ -42,13 +44,17 @@ def until_edited(shelf: Shelf, name: str, compute: Callable[[], Value]) -> Value
 
 def categories(shelf: Shelf) -> dict[str, int]:
     """How many public documents each has, largest first."""
-    counted = shelf.documents().exclude(category="").values_list("category").annotate(size=Count("*"))
-    return until_edited(shelf, "categories", lambda: dict(counted.order_by("-size", "category")))
+
+    def count() -> dict[str, int]:
+        counted = shelf.documents().exclude(category="").values_list("category").annotate(size=Count("*"))
+        return dict(counted.order_by("-size", "category"))
+
+    return until_edited(shelf, "categories", count)
 
 
 def themes(shelf: Shelf) -> list[str]:
     """What a visitor can browse and steer by: editors' themes, then the categories."""
-    return list(dict.fromkeys([*shelf.corpus.themes.values_list("name", flat=True), *categories(shelf)]))
+    return list(dict.fromkeys([*(name for (name,) in _editors_themes(shelf.corpus.pk)), *categories(shelf)]))
 
 
 def listing(shelf: Shelf, theme: str = "") -> np.ndarray:
@@ -70,12 +76,21 @@ def cards(shelf: Shelf, keys: np.ndarray) -> list[Card]:
     return [Card(found[key], openings.get(key, "")) for key in keys.tolist() if key in found]
 
 
-def teasers(keys: Iterable[int]) -> dict[int, str]:
-    openings = Document.objects.filter(pk__in=keys).values_list("pk", Left("text", 3 * TEASER_LENGTH))
-    return {key: teaser(opening) for key, opening in openings}
+def teasers(keys: list[int]) -> dict[int, str]:
+    return {key: teaser(opening) for key, opening in _openings(keys)}
 
 
 def teaser(markdown: str) -> str:
     """A text's first words, without its headings and marks."""
-    words = " ".join(markup.plain(_HEADING.sub("", markdown[: 3 * TEASER_LENGTH])).split())
+    words = " ".join(markup.plain(_HEADING.sub("", markdown[:_OPENING])).split())
     return words if len(words) <= TEASER_LENGTH else f"{words[:TEASER_LENGTH]}…"
+
+
+@prepared
+def _editors_themes(corpus: int) -> QuerySet:
+    return Theme.objects.filter(corpus=corpus).values_list("name")
+
+
+@prepared
+def _openings(keys: list[int]) -> QuerySet:
+    return Document.objects.filter(pk__in=keys).values_list("pk", Left("text", _OPENING))

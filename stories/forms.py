@@ -104,14 +104,11 @@ class SteeringForm(ShelfForm):
 
 
 class EndsForm(ShelfForm):
+    LENGTHS = [str(length) for length in range(1, MAX_BRIDGES + 1)]
+
     start = TitleField(label=_("Start"))
     goal = TitleField(label=_("Goal"))
-    length = forms.TypedChoiceField(
-        label=_("Pages between"),
-        choices=[("", _("Suggest")), *((number, number) for number in range(1, MAX_BRIDGES + 1))],
-        coerce=int,
-        required=False,
-    )
+    length = forms.IntegerField(label=_("Pages between"), min_value=1, max_value=MAX_BRIDGES, required=False)
 
     def clean(self) -> None:
         if (start := self.cleaned_data.get("start")) and start == self.cleaned_data.get("goal"):

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 from uuid import UUID, uuid5
 
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
@@ -17,6 +18,7 @@ from stories.models import Step, Story
 from stories.recommend import Reading
 from stories.shelf import Shelf
 from storysite.interactions.callers import Caller
+from storysite.prepared import prepared
 
 
 class Stop(NamedTuple):
@@ -65,27 +67,23 @@ class Place:
     @classmethod
     def at_page(cls, shelf: Shelf, caller: Caller, key: int) -> Self:
         """The start of a story that nothing has been stored of."""
-        document = get_object_or_404(shelf.corpus.documents.released(), pk=key)  # type: ignore[attr-defined]
+        documents = _documents(shelf, {key}, whole=key)
+        if key not in documents:
+            raise Http404
         story = story_from(shelf, caller, f"page {key}")
-        first = new_step(story, None, document)
-        return cls(shelf, caller, story, [first], [], {key: document}, document.get_absolute_url())
+        first = new_step(story, None, documents[key])
+        return cls(shelf, caller, story, [first], [], documents, documents[key].get_absolute_url())
 
     @classmethod
     def at_step(cls, shelf: Shelf, caller: Caller, step_id: UUID) -> Self:
-        story = get_object_or_404(Story, steps=step_id, corpus=shelf.corpus, visitor=caller.id)
-        steps = {step.id: step for step in story.steps.order_by("created_at")}
-        if step_id not in steps:  # Erased just now, in another tab.
-            raise Http404
+        story, steps = _load(shelf, caller, step_id)
         path = [here := steps[step_id]]
         while parent_id := path[0].parent_id:
             path.insert(0, steps[parent_id])
         branches = _branches(here, steps)
         named = [step.document_id for step in path + branches]
         keys = {*named, *story.liked, *story.disliked, here.steering.get("goal")} - {None}
-        documents = shelf.by_key(keys - {here.document_id})
-        if here.document_id:
-            whole = shelf.corpus.documents.released().filter(pk=here.document_id)  # type: ignore[attr-defined]
-            documents |= {document.pk: document for document in whole}
+        documents = _documents(shelf, keys, whole=here.document_id)
         return cls(shelf, caller, story, path, branches, documents, step_url(shelf.corpus.slug, step_id))
 
     @property
@@ -161,3 +159,56 @@ def _branches(here: Step, steps: dict[UUID, Step]) -> list[Step]:
         step for step in steps.values() if step.parent_id and spot(steps[step.parent_id]) == spot(here)
     )
     return list({(step.document_id, step.text): step for step in children}.values())
+
+
+def _documents(shelf: Shelf, keys: set[int], whole: int | None) -> dict[int, Document]:
+    """The public ones, as a list needs them, and one of them with all that is needed to read it."""
+    documents = shelf.by_key(keys)
+    if document := documents.get(whole or 0):
+        for row in _rest_of(document.pk):
+            document.date, document.url, document.credit, document.text = row
+    return documents
+
+
+def _load(shelf: Shelf, caller: Caller, step_id: UUID) -> tuple[Story, dict[UUID, Step]]:
+    """The caller's story that holds this step, with all its steps, oldest first."""
+    rows = _tree(shelf.corpus.pk, caller.id.hex, step_id.hex)
+    opinions = rows and _opinions(UUID(rows[0][0]).hex)
+    if not opinions:
+        raise Http404
+    liked, disliked = map(json.loads, opinions[0])
+    story = Story(id=UUID(rows[0][0]), corpus=shelf.corpus, visitor=caller.id, liked=liked, disliked=disliked)
+    steps = (
+        Step(
+            id=UUID(own),
+            story=story,
+            parent_id=parent and UUID(parent),
+            arrival=arrival and UUID(arrival),
+            steering=json.loads(steering),
+            document_id=document,
+            text=text,
+        )
+        for _story, own, parent, arrival, steering, document, text in rows
+    )
+    return story, {step.id: step for step in steps}
+
+
+def _as_text(*columns: str) -> list[Cast]:
+    return [Cast(column, TextField()) for column in columns]
+
+
+@prepared
+def _tree(corpus: int, visitor: str, step: str) -> QuerySet:
+    steps = Step.objects.filter(story__corpus=corpus, story__visitor=visitor, story__steps=step)
+    columns = _as_text("story", "id", "parent", "arrival", "steering")
+    return steps.order_by("created_at").values_list(*columns, "document", "text")
+
+
+@prepared
+def _opinions(story: str) -> QuerySet:
+    return Story.objects.filter(pk=story).values_list(*_as_text("liked", "disliked"))
+
+
+@prepared
+def _rest_of(document: int) -> QuerySet:
+    return Document.objects.filter(pk=document).values_list("date", "url", "credit", "text")

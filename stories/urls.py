@@ -1,9 +1,18 @@
 from django.contrib.sitemaps import views as sitemaps
-from django.urls import include, path, re_path
+from django.urls import include, path, re_path, register_converter
+from django.urls.converters import IntConverter
 
+from stories.forms import KEY
 from stories.views import acting, bridging, browsing, crawlers, keeping, reading
 
 app_name = "stories"
+
+
+class KeyConverter(IntConverter):
+    regex = KEY
+
+
+register_converter(KeyConverter, "key")
 
 # What can be done at a place, be it a page's own address or a step. Templates add these to `place.url`.
 actions = [
@@ -18,8 +27,8 @@ actions = [
 
 corpus = [
     path("", browsing.home, name="corpus"),
-    path("<int:pk>/<str:words>/", reading.page, name="page"),
-    path("<int:pk>/<str:words>/", include(actions)),
+    path("<key:pk>/<str:words>/", reading.page, name="page"),
+    path("<key:pk>/<str:words>/", include(actions)),
     path("step/<uuid:step>/", reading.step, name="step"),
     path("step/<uuid:step>/", include(actions)),
     path("pages/", browsing.browse, name="browse"),

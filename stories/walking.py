@@ -10,7 +10,6 @@ from django.db import transaction
 from corpora.models import Document
 from stories.models import Step, Story
 from stories.places import Place, new_step
-from storysite.interactions.assignment import assign
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Impression, Reaction, Shown
 from storysite.interactions.recording import (
@@ -43,7 +42,6 @@ def arrival(place: Place) -> UUID | None:
     document, caller, subject = place.document, place.caller, place.shelf.corpus.subject_id
     if place.step.arrival or document is None or not caller.is_logged:
         return place.step.arrival
-    arm = assign(subject, caller)
     with transaction.atomic():
         impression = record_impression(
             caller,
@@ -51,7 +49,6 @@ def arrival(place: Place) -> UUID | None:
             Impression.Kind.DIRECT,
             [Shown(document.external_id, 1, 0.0)],
             method=Impression.Kind.DIRECT,
-            arm=arm,
             chain=[getattr(stop.content, "external_id", None) for stop in place.trail[:-1]],
             context={"story": str(place.story.id)},
             key=f"{place.story.id} {place.step.parent_id}",

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from html import escape
 from urllib.parse import unquote
 
 from django import template
@@ -31,7 +32,7 @@ def language(text: object) -> str:
 @register.filter
 def tagged(text: object) -> SafeString:
     """A text, or a document's title, marked with its language."""
-    return format_html('<span lang="{}">{}</span>', language(text), text)
+    return mark_safe(f'<span lang="{language(text)}">{escape(str(text))}</span>')
 
 
 @register.filter
@@ -48,6 +49,7 @@ def source_link(address: str) -> str:
 
 @register.simple_tag
 def options(names: Iterable[str], chosen: str) -> SafeString:
+    """Django's Select renders a template for each option, which takes longer than the rest of a page."""
     rows = ((name, " selected" * (name == chosen), language(name)) for name in names)
     return format_html_join("", '<option value="{0}"{1} lang="{2}">{0}</option>', rows)
 

@@ -42,7 +42,7 @@ def home(request: HttpRequest, slug: str) -> HttpResponse:
         "themes": catalogue.themes(shelf)[:HOME_THEMES],
         "cards": catalogue.cards(shelf, keys[:NEW_PAGES]),
         "stories": keeping.popular(KeptStory.objects.listed().filter(corpus=shelf.corpus), POPULAR_STORIES),
-        "map": atlas.draw(shelf),
+        "map": atlas.overview(shelf),
         "form": EndsForm(shelf),
     }
     return render(request, "stories/home.html", context)
