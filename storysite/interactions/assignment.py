@@ -26,7 +26,7 @@ def _running_arms(subject_key: str) -> QuerySet:
 
 def assign(subject_key: str, caller: Caller) -> Arm | None:
     """Weighted, and sticky because it is a hash of the visitor and the experiment."""
-    if not caller.returning or caller.opted_out:
+    if caller.logged_id is None or caller.opted_out:
         return None
     arms = [
         Arm.from_db(DEFAULT_DB_ALIAS, _FIELDS, (*row, json.loads(settings)))

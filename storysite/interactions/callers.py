@@ -35,7 +35,7 @@ def _opt_outs(visitor_id: str) -> QuerySet:
 @dataclass(frozen=True)
 class Caller:
     id: UUID
-    returning: bool  # It sent its id back. Only such a caller joins an experiment.
+    returning: bool  # It sent its id back.
     traffic: Traffic = Traffic.HUMAN
     keeps_cookies: bool = True
     privacy_control: bool = False

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from uuid import UUID
 
 import pytest
@@ -64,8 +65,16 @@ def test_a_visitor_keeps_their_arm_while_the_experiment_runs(draft, new_visitor)
 def test_strangers_and_those_who_opted_out_join_no_arm(experiment, new_visitor, visitor):
     privacy.choose(visitor.id, opted_out=True)
 
-    for caller in (visitor, new_visitor(returning=False), new_visitor(privacy_control=True)):
+    stranger = new_visitor(returning=False, keeps_cookies=False)
+
+    for caller in (visitor, stranger, new_visitor(privacy_control=True)):
         assert assign("corpus:kyoto", caller) is None
+
+
+def test_a_newcomers_first_page_is_already_in_their_arm(experiment, visitor):
+    newcomer = replace(visitor, returning=False)
+
+    assert assign("corpus:kyoto", newcomer) == assign("corpus:kyoto", visitor) is not None
 
 
 def test_a_page_reached_unprompted_counts_for_the_visitors_arm(experiment, show, visitor):
