@@ -1,0 +1,100 @@
+"""Everything that a cast learns, as one bundle. It holds no utterance, only the ids of the best remarks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, is_dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from .correction import Correction
+from .counts import TYPES, Cells
+from .prior import Prior
+from .product_model import ProductModel
+from .remarks import Remarks
+from .stance import Evidence, Stance, stance
+
+DEFAULT, PAPER = METHODS = ("default", "paper")
+
+
+@dataclass(frozen=True)
+class Topics:
+    keys: np.ndarray  # Sorted. A topic's number is its position here.
+    readings: np.ndarray  # Sorted, in katakana.
+    read_as: np.ndarray  # The topic of each reading; the most spoken of comes first.
+    featured: np.ndarray  # Topics on which there are views, those with the most voices first.
+    favourites: np.ndarray  # (personas, 2, a few): each one's surest likes and dislikes, padded with -1.
+
+    def number(self, key: str) -> int | None:
+        at = _position(self.keys, key)
+        return at if at < len(self.keys) and self.keys[at] == key else None
+
+    def named(self, numbers: np.ndarray) -> list[str]:
+        return self.keys[numbers[numbers >= 0]].tolist()
+
+    def sounding_like(self, reading: str) -> list[str]:
+        at = _position(self.readings, reading)
+        return self.named(self.read_as[at : at + 3][self.readings[at : at + 3] == reading])
+
+
+@dataclass(frozen=True)
+class CastModel:
+    personas: list[int]  # Their ids. A persona's number is its position here.
+    topics: Topics
+    shortlist: Remarks  # Each cell's best remarks, sorted by topic.
+    style: np.ndarray  # (shortlist, methods): how much each sounds like its speaker.
+    fainter: Cells  # The opinions that missed the shortlist.
+    prior: Prior
+    product: ProductModel
+    correction: Correction
+
+    def listed(self, key: str) -> range:
+        """A topic's rows in the shortlist."""
+        return _rows(self.shortlist.topic, self.topics.number(key))
+
+    def unlisted(self, key: str) -> dict[int, np.ndarray]:
+        """By speaker, the counts of a topic's other opinions."""
+        rows = _rows(self.fainter.topic, self.topics.number(key))
+        return {int(self.fainter.speaker[row]): self.fainter.counts[row] for row in rows}
+
+    def stances(self, key: str, evidence: Sequence[Evidence], method: str) -> list[Stance]:
+        """Each persona's stance, given every persona's evidence and, last, the unattributed."""
+        everyone = np.arange(len(self.personas))
+        number = self.topics.number(key)
+        if method == PAPER and number is not None:
+            return [Stance.likeliest(row) for row in self.product.predict(everyone * 0 + number, everyone)]
+        # Each persona gets a copy of the topic that lacks its own cell.
+        counts = np.array([cell.counts for cell in evidence]).reshape(-1, TYPES)
+        copy, speaker = np.nonzero((everyone[:, None] != np.arange(len(counts))) & counts.any(1))
+        others = Cells(copy, speaker, counts[speaker], len(everyone), len(everyone))
+        priors = self.prior.predict(others, everyone, everyone)
+        return [stance(cell, prior, self.prior.alpha) for cell, prior in zip(evidence, priors, strict=False)]
+
+    def to_bundle(self) -> dict[str, Any]:
+        bundle = {}
+        for part in fields(self):
+            value = getattr(self, part.name)
+            if is_dataclass(part.type):
+                bundle |= {f"{part.name}.{name}": item for name, item in asdict(value).items()}
+            else:
+                bundle[part.name] = value
+        return bundle
+
+    @classmethod
+    def from_bundle(cls, bundle: Mapping[str, Any]) -> Self:
+        def load(name: str, kind: Any) -> Any:
+            if isinstance(kind, type) and is_dataclass(kind):
+                return kind(*(bundle[f"{name}.{item.name}"] for item in fields(kind)))
+            return bundle[name]
+
+        return cls(*(load(part.name, part.type) for part in fields(cls)))
+
+
+def _position(words: np.ndarray, word: str) -> int:
+    """Searching with a value of another type would copy the whole array."""
+    return int(words.searchsorted(np.array(word, words.dtype)))
+
+
+def _rows(numbers: np.ndarray, number: int | None) -> range:
+    if number is None:
+        return range(0)
+    return range(*numbers.searchsorted(np.array([number, number + 1], numbers.dtype)))

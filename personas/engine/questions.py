@@ -1,0 +1,195 @@
+"""What a visitor's message asks for."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+from typing import NamedTuple
+
+from corpora.text.tokens import Morpheme, morphemes
+
+from .analysis import analyse, is_japanese
+from .model import Topics
+from .remarks import key_of
+from .vocabulary import FRAMING, KINDS, LIGHT, PARAPHRASES, SYNONYMS
+
+MOST_SUBJECTS = 4
+_LONGEST_LONE_WORD = 8  # Up to this, letters may be a name in a Japanese mouth: iPhone.
+_LONGEST_SPAN = 6  # In morphemes.
+
+
+class Act(StrEnum):
+    ASK = auto()  # About its subjects; with none, about the last topic again.
+    WHY = auto()
+    CHOOSE = auto()  # Which of these, or of anything, do you like or dislike?
+    HELLO = auto()
+    THANKS = auto()
+    GOODBYE = auto()
+    WHO = auto()
+    TOPICS = auto()
+
+
+_COURTESIES = {
+    Act.GOODBYE: "さよう?なら|またね|また[来き]ます|また今度|ばいばい|バイバイ|おやすみ(?:なさい)?|じゃあね|失礼します|\\b(?:good)?bye\\b",
+    Act.THANKS: "ありがと|有り?難う|おおきに|サンキュー|\\bthank(?:s| you)\\b",
+    Act.WHO: "自己紹介|(?:あなた|君|きみ|あんた)(?:は|って)(?:誰|だれ|どなた|何|AI|人間|ロボット|本物)|^(?:誰|だれ|どなた)"
+    "|(?:^|あなたの|君の|お)名前[はを]|何者|どんな[人方](?:です|なの|\\?)|何歳|おいくつ|\\bwho are you\\b",
+    Act.TOPICS: "(?:何|なに)(?:を|が|について|の話[をが]?)(?:話せ|聞け|聞いた|できる)|どんな話|話題を変え|[別他]の話題",
+    Act.HELLO: "こんにち[はわ]|こんばん[はわ]|おはよう?|お早う|(?:はじ|初)めまして|よろしく|やあ|ハロー|やっほ|ヤッホ|もしもし|どうも"
+    "|お?元気(?:ですか|\\?)|調子は?どう|お[疲つ]か?れ(?:様|さま)?|ごきげんよう|\\b(?:hello|hi|hey)\\b",
+}
+_WHY = re.compile(
+    "なぜ|何故|なんで(?!す|しょ|も)|何で(?!す|しょ|も)|どうして|理由|根拠|どこが|どのへん|どの辺|\\bwhy\\b"
+)
+_EITHER = re.compile("どっち|どちら|どれ|それとも")
+_FAVOURITE = re.compile(
+    "(?:好き|すき|嫌い|きらい|苦手|得意)な|(?:何|なに)が(?:一番|いちばん)?お?(?:好き|すき|嫌い|きらい|苦手)"
+    "|おすすめ|オススメ|お勧め|[はハ]マって|はまって|趣味|好物|(?:何|なに)か.{0,3}(?:話|しゃべ|喋)"
+)
+_DISLIKE = re.compile("嫌い|きらい|苦手")
+_MARKS = (
+    (
+        re.compile(
+            "(?:の[こ事]と?|の話|とか|ちゃん|さん)?(?:は|って|について|に関して|に対して|なんて|といえば|と言えば|なら)"
+        ),
+        3,
+    ),
+    (re.compile("の[こ事話]|[^\\w]|$|お?好き|すき|お?嫌い|苦手|どう|派"), 2.5),
+    (re.compile("[がをもとや]"), 2),
+    (re.compile("[にへ]"), 1.5),
+    (re.compile("の"), 1),
+)
+_KANA = re.compile("[ぁ-ゖァ-ヺー]+")
+_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞"})
+_GLUE = frozenset({"助詞", "助動詞", "補助記号", "空白"})
+
+
+class Subject(NamedTuple):
+    text: str  # As the visitor wrote it.
+    keys: tuple[str, ...]  # The topics that it may mean, likeliest first.
+
+
+@dataclass(frozen=True)
+class Message:
+    act: Act
+    subjects: Sequence[Subject] = ()  # The main one first.
+    side: int = 1  # Whether a choice is of something liked or disliked.
+    is_foreign: bool = False
+
+
+def understand(text: str, topics: Topics | None, names: Sequence[str] = ()) -> Message:
+    """`names` are those of the personas spoken to, which are no topic."""
+    text = unicodedata.normalize("NFKC", text)
+    courtesies = [act for act, words in _COURTESIES.items() if re.search(words, text, re.IGNORECASE)]
+    addressing = [f"{re.escape(name)}(?:さん|ちゃん|くん|先生|様|は|、|,)" for name in names]
+    rest = re.sub("|".join([*_COURTESIES.values(), *addressing]), "、", text, flags=re.IGNORECASE)
+    subjects = _subjects(rest, topics)
+    side = -1 if _DISLIKE.search(text) else 1
+    if _FAVOURITE.search(text) and not _WHY.search(text):
+        kinds = [member for subject in subjects[:1] for member in KINDS.get(subject.text, ())]
+        if kinds or not subjects:
+            return Message(Act.CHOOSE, [Subject(member, (key_of(member),)) for member in kinds], side)
+    if len(subjects) > 1 and _EITHER.search(text):
+        return Message(Act.CHOOSE, subjects, side)
+    if courtesies and not subjects:
+        return Message(courtesies[0])
+    is_foreign = not is_japanese(text) and sum(map(str.isalpha, text)) > _LONGEST_LONE_WORD
+    return Message(Act.WHY if _WHY.search(text) else Act.ASK, subjects, is_foreign=is_foreign)
+
+
+def meanings(word: str) -> list[str]:
+    """Its own key, and then its synonyms'."""
+    key = key_of(word)
+    return list(dict.fromkeys([key, *_synonyms().get(key, ())]))
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    groups = [[key_of(word) for word in group] for group in SYNONYMS]
+    return {key: group for group in groups for key in group}
+
+
+def _subjects(text: str, topics: Topics | None) -> list[Subject]:
+    """The longest topics that the cast knows, and the other noun compounds, by how the sentence marks them."""
+    words = morphemes(text)
+    found: dict[tuple[int, int], Subject] = {}
+    taken: set[int] = set()
+
+    def take(start: int, end: int, name: str, keys: Sequence[str]) -> None:
+        if keys and taken.isdisjoint(range(start, end)):
+            found[start, end] = Subject(name, tuple(keys))
+            taken.update(range(start, end))
+
+    for pattern, name in PARAPHRASES.items():
+        if match := re.search(pattern, text):
+            take(*match.span(), name, meanings(name))
+    for start, end in sorted(_spans(text, words), key=lambda span: span[0] - span[1]):
+        if topics and taken.isdisjoint(range(start, end)):
+            take(start, end, text[start:end], _known(text[start:end], topics))
+    for start, end in _compounds(words):
+        take(start, end, text[start:end], meanings(text[start:end]))
+    chunked = {at for topic in analyse([text])[0].topics for at in range(topic.start, topic.end)}
+
+    def weight(span: tuple[int, int]) -> float:
+        mark = next((value for pattern, value in _MARKS if pattern.match(text, span[1])), 0.5)
+        is_in_last_sentence = not re.search(r"[。!?]+\w", text[span[1] :])
+        return mark + 0.6 * (span[0] in chunked) + 0.8 * is_in_last_sentence + span[0] / 1e4
+
+    return [found[span] for span in sorted(found, key=weight, reverse=True)[:MOST_SUBJECTS]]
+
+
+def _known(word: str, topics: Topics) -> list[str]:
+    keys = [key for key in meanings(word) if topics.number(key) is not None]
+    if not keys and len(word) > 1 and _KANA.fullmatch(word):
+        return topics.sounding_like(word.translate(_TO_KATAKANA))
+    return keys
+
+
+def _spans(text: str, words: Sequence[Morpheme]) -> Iterator[tuple[int, int]]:
+    """Stretches that could be a topic. 宇宙 in 宇宙エレベーター is not one; 温泉 in 温泉巡り is."""
+
+    def holds(left: int) -> bool:
+        """Whether this word and the next are parts of one name."""
+        pair = words[left : left + 2] if left >= 0 else ()
+        is_joined = len(pair) == 2 and pair[0].end == pair[1].start and all(map(_names, pair))
+        return is_joined and LIGHT.isdisjoint(word.surface for word in pair)
+
+    for first, opening in enumerate(words):
+        if opening.pos in _GLUE or holds(first - 1):
+            continue
+        for last, closing in enumerate(words[first : first + _LONGEST_SPAN], first):
+            span = text[opening.start : closing.end]
+            if closing.pos in ("補助記号", "空白") or (last > first and closing.base in ("好き", "嫌い")):
+                break
+            # In kana, a noun is easily taken for something else.
+            is_marked = opening.pos != "代名詞" and _MARKS[0][0].match(text, closing.end) and len(span) > 1
+            is_noun = _names(closing) and not (
+                closing.surface in LIGHT and first == last and _follows_noun(words, first)
+            )
+            if (
+                span not in FRAMING
+                and not holds(last)
+                and (is_noun or is_marked or span == text.strip("?。 "))
+            ):
+                yield opening.start, closing.end
+
+
+def _follows_noun(words: Sequence[Morpheme], at: int) -> bool:
+    return at > 0 and _names(words[at - 1]) and words[at - 1].end == words[at].start
+
+
+def _compounds(words: Sequence[Morpheme]) -> Iterator[tuple[int, int]]:
+    start = 0
+    for at, word in enumerate(words):
+        if _names(word):
+            start = start if _follows_noun(words, at) else at
+            is_last = at + 1 == len(words) or not (_names(words[at + 1]) and _follows_noun(words, at + 1))
+            if is_last and any(part.pos == "名詞" and part.pos2 != "数詞" for part in words[start : at + 1]):
+                yield words[start].start, word.end
+
+
+def _names(word: Morpheme) -> bool:
+    return word.pos in _NOMINAL and word.surface not in FRAMING

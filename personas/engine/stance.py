@@ -1,0 +1,80 @@
+"""A persona's stance on a topic: its own evidence over the prior."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .analysis import OPINION_TYPES, polarity
+from .counts import SIDES, SIGNS, TYPES, clear_polarity, normalised
+
+QUOTABLE = 0.5  # An opinion that no editor has seen is quoted from this probability up.
+CONFIDENT = 0.65  # A stance is inferred aloud when its polarity is at least this likely.
+_FAINTEST = 0.05  # Even an opinion that cannot be quoted counts for something.
+
+
+class Opinion(NamedTuple):
+    opinion_type: str
+    quotable: float
+    is_approved: bool
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One cell's opinions. Each array has an entry per type."""
+
+    counts: np.ndarray
+    weights: np.ndarray  # The same total, shared out by how quotable each opinion is.
+    firm: np.ndarray  # The weight of those that may be quoted.
+    is_approved: bool
+
+    @classmethod
+    def of(cls, opinions: Iterable[Opinion], fainter: np.ndarray | float = 0.0) -> Self:
+        """`fainter` counts opinions that are not listed. An approved opinion silences all guessed ones."""
+        opinions = list(opinions)
+        approved = [opinion for opinion in opinions if opinion.is_approved]
+        counts = np.zeros(TYPES) + (fainter if opinions and not approved else 0)
+        weights, firm = counts * _FAINTEST, np.zeros(TYPES)
+        for name, quotable, _ in approved or opinions:
+            at = OPINION_TYPES.index(name)
+            counts[at] += 1
+            weights[at] += max(quotable, _FAINTEST)
+            firm[at] += quotable * (quotable >= QUOTABLE)
+        return cls(counts, normalised(weights) * counts.sum(), firm, bool(approved))
+
+    def admitted(self) -> np.ndarray:
+        """The types that the persona's own words leave open, whatever the prior says."""
+        clear = clear_polarity(self.counts)
+        open_types = clear == SIGNS if clear else np.ones(TYPES, bool)
+        firm = self.firm * open_types
+        if not firm.any():
+            return open_types
+        side = (
+            firm @ SIDES * [1, 1, 0.49]
+        ).argmax()  # 当為 and 要望 go with either side, so a side comes first.
+        return firm * SIDES[:, side] > 0
+
+
+@dataclass(frozen=True)
+class Stance:
+    opinion_type: str
+    confidence: float  # The probability of its polarity.
+
+    @property
+    def polarity(self) -> int:
+        return polarity(self.opinion_type)
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.confidence)
+
+    @classmethod
+    def likeliest(cls, probabilities: np.ndarray, admitted: np.ndarray | bool = True) -> Self:
+        best = (probabilities * admitted).argmax()
+        return cls(OPINION_TYPES[best], float(probabilities[SIGNS[best] == SIGNS].sum()))
+
+
+def stance(evidence: Evidence, prior: np.ndarray, alpha: float) -> Stance:
+    """P(y | x, c) ∝ n(x, y, c) + α prior(y | x, c)."""
+    return Stance.likeliest(normalised(evidence.weights + alpha * prior), evidence.admitted())

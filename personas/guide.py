@@ -1,0 +1,61 @@
+"""A persona as a guide to a corpus. `stories` knows it only as a `stories.guides.Guide`."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from corpora.models import Corpus
+from personas.engine.analysis import polarity
+from personas.engine.questions import meanings
+from personas.models import Persona
+from personas.stage import Stage
+
+LIKES = 24
+DISLIKES = 8
+DISLIKE_WEIGHT = 0.3  # A guide leads towards what it likes more than it shuns the rest.
+KEY_TERMS = 4  # Only a page's heaviest terms are what it is about.
+
+
+class PersonaGuide:
+    def __init__(self, persona: Persona) -> None:
+        self.persona = persona
+        self.slug, self.name, self.description = persona.slug, persona.name, persona.description
+
+    @property
+    def url(self) -> str:
+        return self.persona.get_absolute_url()
+
+    @cached_property
+    def _stage(self) -> Stage:
+        return Stage(self.persona.cast)
+
+    def interests(self) -> list[tuple[str, float]]:
+        """The topics that it has most to say about, weighted by how many views it has of each."""
+        stage, persona = self._stage, self.persona
+        keys = stage.favourites(persona, 1)[:LIKES] + stage.favourites(persona, -1)[:DISLIKES]
+        found = []
+        for topic in stage.topics(keys, only=[persona]).values():
+            sides = [quote.polarity for quote in topic.cell(persona).quotes if quote.is_view]
+            pin = topic.pins.get(persona.pk)
+            if side := polarity(pin.opinion_type) if pin else sum(sides):
+                found.append((topic.name, max(len(sides), 1) ** 0.5 * (1 if side > 0 else -DISLIKE_WEIGHT)))
+        return found
+
+    def comment(self, title: str, terms: Sequence[tuple[str, float]]) -> str | None:
+        """Its best view of the page's subject, or else of one of its main terms."""
+        subject = re.sub(r"\s*[(（].*", "", title)
+        words = [
+            subject,
+            *(term for term, _ in terms if term in title),
+            *(term for term, _ in terms[:KEY_TERMS]),
+        ]
+        topics = self._stage.topics([key for word in words for key in meanings(word)], only=[self.persona])
+        cells = (topic.cell(self.persona) for topic in topics.values())
+        return next((cell.views[0].text for cell in cells if cell.quotes and cell.views), None)
+
+
+def guides_for(corpus: Corpus) -> list[PersonaGuide]:
+    if corpus.language != "ja":
+        return []
+    trained = Persona.objects.public().filter(cast__subject__live__isnull=False)
+    return [PersonaGuide(persona) for persona in trained.select_related("cast__subject__live")]

@@ -1,0 +1,27 @@
+from typing import Any
+
+from django import template
+
+from personas import phrases
+from personas.engine.analysis import polarity
+from personas.models import Persona
+
+register = template.Library()
+
+TONES = 6
+
+
+@register.filter
+def meaning(opinion_type: str) -> Any:
+    return phrases.MEANINGS.get(opinion_type, "")
+
+
+@register.filter
+def side(opinion_type: str) -> str:
+    return ("unsigned", "for", "against")[polarity(opinion_type)] if opinion_type else "none"
+
+
+@register.filter
+def tone(persona: Persona) -> str:
+    """Personas that were made one after another get different colours."""
+    return f"tone-{persona.pk % TONES}"
