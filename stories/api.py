@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from corpora.models import Document
-from stories import bridging, reasons, recommend, serializers
+from stories import bridging, catalogue, reasons, recommend, serializers
 from stories.engine import Reason
 from stories.recommend import Offer, Reading
 from stories.shelf import Shelf
@@ -88,7 +88,7 @@ class Bridges(APIView):
 def _reading(shelf: Shelf, data: dict[str, Any]) -> Reading:
     liked, disliked, theme = data.get("liked", ()), data.get("disliked", ()), data.get("theme", "")
     known = _documents(shelf, chain=data["chain"], goal=[data.get("goal")], liked=liked, disliked=disliked)
-    if theme and theme not in recommend.themes(shelf):
+    if theme and theme not in catalogue.themes(shelf):
         raise ValidationError({"theme": ["This corpus has no such theme or category."]})
     return Reading(
         [known[step] if isinstance(step, str) else step["text"] for step in data["chain"]],

@@ -63,8 +63,7 @@ def bridge(
 
     found, documents = shelf.vetted(ask, _keys_offered)
     slots = {
-        slot.position: [Offer(documents[each.key], each.score, each.reason) for each in slot.candidates]
-        for slot in found.slots
+        slot.position: [Offer(documents[each.key], each) for each in slot.candidates] for slot in found.slots
     }
     given = (document for document in chain if document)
     whole = [documents[int(step)] if at in slots else next(given) for at, step in enumerate(found.chain)]

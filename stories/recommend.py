@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from corpora.models import Document
 from stories import engine
 from stories.engine import Query, Reason, ReasonKind, Suggestion, exploration
@@ -14,6 +16,7 @@ from storysite.interactions.assignment import assign
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Arm, Impression, Shown
 from storysite.interactions.recording import generator_for, record_impression
+from storysite.prepared import prepared
 
 NO_RECOMMENDATIONS = "none"
 UNTRAINED = "untrained"  # Logged as the method while a corpus has no model.
@@ -82,8 +85,16 @@ class Reading:
 @dataclass(frozen=True)
 class Offer:
     document: Document
-    score: float
-    reason: Reason
+    suggestion: Suggestion
+    pinned: bool = False
+
+    @property
+    def score(self) -> float:
+        return self.suggestion.score
+
+    @property
+    def reason(self) -> Reason:
+        return self.suggestion.reason
 
 
 @dataclass(frozen=True)
@@ -137,7 +148,7 @@ def next_pages(
     pool = rank(
         shelf, reading, policy.method, wanted, drift=policy.drift, seed=int(generator.integers(2**63))
     )
-    pins = sum(offer.reason.kind == ReasonKind.EDITOR for offer in pool)
+    pins = sum(offer.pinned for offer in pool)
     arrangement = exploration.arrange(pins, len(pool), length, share, generator)
     offers, chances = [pool[at] for at in arrangement.ranks], arrangement.propensities
 
@@ -195,17 +206,20 @@ def rank(
         return [*picks, *others][:limit]
 
     suggestions, documents = shelf.vetted(ask, lambda found: (suggestion.key for suggestion in found))
-    return [Offer(documents[each.key], each.score, each.reason) for each in suggestions]
+    return [Offer(documents[each.key], each, each.key in pinned) for each in suggestions]
 
 
 def _rules(reading: Reading) -> tuple[list[int], set[int]]:
     """The keys that editors pinned here, and all that the method may not offer."""
     spent = {step.pk for step in (*reading.chain, *reading.disliked) if isinstance(step, Document)}
-    rules = (
-        dict(Rule.objects.filter(source=reading.page).values_list("target", "kind")) if reading.page else {}
-    )
+    rules = dict(_rules_after(reading.page.pk)) if reading.page else {}
     pinned = [key for key, kind in rules.items() if kind == Rule.Kind.PIN and key not in spent]
     return pinned, spent | rules.keys()
+
+
+@prepared
+def _rules_after(source: int) -> QuerySet:
+    return Rule.objects.filter(source=source).values_list("target", "kind")
 
 
 def _lots(shelf: Shelf, reading: Reading) -> int:
@@ -227,11 +241,3 @@ def _query(shelf: Shelf, reading: Reading, drift: float | None, seed: int | None
         drift=drift,
         seed=seed,
     )
-
-
-def themes(shelf: Shelf) -> list[str]:
-    """What a visitor can steer by: editors' themes, then the categories of public documents."""
-    categories = (
-        shelf.documents().exclude(category="").order_by("category").values_list("category", flat=True)
-    )
-    return list(dict.fromkeys([*shelf.corpus.themes.values_list("name", flat=True), *categories.distinct()]))

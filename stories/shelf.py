@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from functools import lru_cache
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from django.core.cache import cache
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from corpora.models import Corpus, Document
@@ -14,8 +16,11 @@ from stories.engine import StoryModel
 from stories.engine.query import Step
 from stories.models import Recommender
 from storysite.jobs.live import Live, live_model
+from storysite.prepared import prepared
 
 Answer = TypeVar("Answer")
+
+_LISTED = ("id", "corpus_id", "external_id", "title", "category")  # In the order of Document's fields.
 
 
 @dataclass(frozen=True)
@@ -26,8 +31,9 @@ class Shelf:
     @classmethod
     def public(cls, slug: str) -> Self:
         """Raises Http404, the same for a private corpus as for an unknown one."""
-        corpora = Corpus.objects.public().select_related("subject__live", "recommender")
-        return cls.of(get_object_or_404(corpora.defer("subject__live__report"), slug=slug))
+        for state in _state(slug) if "\0" not in slug else []:
+            return cls.of(_corpus_in(state))
+        raise Http404("There is no such corpus.")
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
@@ -47,13 +53,19 @@ class Shelf:
 
     def documents(self) -> QuerySet[Document]:
         """Those that may be shown, with just the columns that a list needs."""
-        return self.corpus.documents.released().only("corpus", "external_id", "title", "category")  # type: ignore[attr-defined]
+        return self.corpus.documents.released().only(*_LISTED)  # type: ignore[attr-defined]
 
     def by_key(self, keys: Iterable[int]) -> dict[int, Document]:
-        return {document.pk: document for document in self.documents().filter(pk__in=set(keys))}
+        return {row[0]: self._document(row) for row in _by_key(self.corpus.pk, list(set(keys)))}
 
     def by_id(self, ids: Iterable[str]) -> dict[str, Document]:
-        return {found.external_id: found for found in self.documents().filter(external_id__in=set(ids))}
+        documents = map(self._document, _by_id(self.corpus.pk, list(set(ids))))
+        return {document.external_id: document for document in documents}
+
+    def _document(self, row: tuple[Any, ...]) -> Document:
+        document = Document.from_db("default", _LISTED, row)
+        Document.corpus.field.set_cached_value(document, self.corpus)
+        return document
 
     def step(self, step: Document | str) -> Step:
         """What the engine is told of a step. A page that is newer than the model is read as a text."""
@@ -84,3 +96,28 @@ class Shelf:
             if len(documents) == len(keys):
                 return answer, documents
             excluded |= self.withdrawn() | (keys - documents.keys())
+
+
+@prepared
+def _state(slug: str) -> QuerySet:
+    """Whatever can change of a public corpus, its settings or its live model changes this row."""
+    settings = (f"recommender__{field.name}" for field in Recommender._meta.fields)
+    corpus = Corpus.objects.public().filter(slug=slug).order_by()
+    return corpus.values_list(
+        "pk", "subject__changed_at", "subject__revision", "subject__live__folder", *settings
+    )
+
+
+@lru_cache(maxsize=64)
+def _corpus_in(state: tuple[Any, ...]) -> Corpus:
+    return get_object_or_404(Corpus.objects.select_related("subject__live", "recommender"), pk=state[0])
+
+
+@prepared
+def _by_key(corpus: int, keys: list[int]) -> QuerySet:
+    return Document.objects.released().filter(corpus=corpus, pk__in=keys).values_list(*_LISTED)
+
+
+@prepared
+def _by_id(corpus: int, ids: list[str]) -> QuerySet:
+    return Document.objects.released().filter(corpus=corpus, external_id__in=ids).values_list(*_LISTED)

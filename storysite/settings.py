@@ -46,7 +46,7 @@ INSTALLED_APPS = [
     "storysite",
     "storysite.interactions",
     "storysite.jobs",
-    "django.contrib.admin",
+    "storysite.admin_config.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -225,6 +225,7 @@ CELERY_BEAT_SCHEDULE = {
         "storysite.interactions.tasks.apply_retention": 3600,
         "corpora.tasks.notice_publications": 30,
         "corpora.tasks.tend_uploads": 60,
+        "personas.tasks.notice_documents": 30,
     }.items()
 }
 
