@@ -17,7 +17,9 @@ BATCH = 200
 
 def train_corpus(subject: Subject, previous: Bundle | None, progress: Progress) -> Trained:
     corpus = Corpus.objects.get(subject=subject)
-    rows = list(corpus.documents.released().values_list("external_id", "pk", "digest", "title", "category"))
+    rows = list(
+        corpus.documents.released().values_list("external_id", "pk", "digest", "title", "category", "date")
+    )
     model = fit(
         sources=[Source(*source) for _id, *source in rows],
         read_texts=_read_texts,

@@ -57,7 +57,9 @@ def analyse(texts: Iterable[str], lexicon: Lexicon) -> Analysis:
         words, terms = lexicon.read(batch)
         sequences.append(words.words)
         lengths.append(np.bincount(words.texts))
-        found, times = np.unique((terms.texts.astype(np.int64) + size) << 32 | terms.words, return_counts=True)
+        found, times = np.unique(
+            (terms.texts.astype(np.int64) + size) << 32 | terms.words, return_counts=True
+        )
         cells.append(found)
         frequencies.append(times.astype(np.float32))
         size += len(batch)
@@ -76,7 +78,9 @@ def analyse(texts: Iterable[str], lexicon: Lexicon) -> Analysis:
         kept = is_word.take(sequence)
         sequences[index] = short_hashes.take(sequence[kept])
         lengths[index] = np.add.reduceat(kept, offsets(lengths[index])[:-1], dtype=np.int64)
-    return Analysis(vocabulary, counts, Sequences(joined(sequences, np.uint32), offsets(joined(lengths, np.int64))))
+    return Analysis(
+        vocabulary, counts, Sequences(joined(sequences, np.uint32), offsets(joined(lengths, np.int64)))
+    )
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

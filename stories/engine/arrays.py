@@ -81,6 +81,24 @@ def row(matrix: csr_array, index: int) -> tuple[np.ndarray, np.ndarray]:
     return matrix.indices[cells], matrix.data[cells]
 
 
+def head(matrix: csr_array, index: int, width: int) -> np.ndarray:
+    """The first columns of one row."""
+    return row(matrix, index)[0][:width]
+
+
+def values_at(matrix: csr_array, index: int, columns: np.ndarray) -> np.ndarray:
+    """One row's values at `columns`, however long the row is. Its own columns must be sorted."""
+    return look_up(*row(matrix, index), columns)
+
+
+def look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The value of each wanted key among the sorted `keys`, or 0."""
+    if not len(keys):
+        return np.zeros(len(wanted), np.float32)
+    at = keys.searchsorted(wanted)
+    return values.take(at, mode="clip") * (keys.take(at, mode="clip") == wanted)
+
+
 def gather(
     matrix: csr_array, rows: np.ndarray, weights: np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -101,8 +119,15 @@ def strongest(matrix: csr_array, width: int) -> csr_array:
     """The `width` largest cells of each row, largest first. No value may be negative."""
     # Positive floats order as their bits do, so one integer sort orders by row and then by value.
     order = np.argsort(row_of_each(matrix).astype(np.int64) << 32 | ~matrix.data.view(np.uint32))
+    return leading(
+        sparse_rows(matrix.data[order], matrix.indices[order], matrix.indptr, matrix.shape[1]), width
+    )
+
+
+def leading(matrix: csr_array, width: int) -> csr_array:
+    """The first `width` cells of each row."""
     lengths = np.minimum(np.diff(matrix.indptr), width)
-    cells = order[spans(matrix.indptr[:-1], lengths)]
+    cells = spans(matrix.indptr[:-1], lengths)
     return sparse_rows(matrix.data[cells], matrix.indices[cells], offsets(lengths), matrix.shape[1])
 
 
@@ -124,8 +149,12 @@ class Strings:
         encoded = [string.encode() for string in strings]
         return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets([len(each) for each in encoded]))
 
-    def __getitem__(self, index: int) -> str:
-        return self.utf8[self.starts[index] : self.starts[index + 1]].tobytes().decode()
+    def pick(self, indices: np.ndarray) -> list[str]:
+        utf8, bounds = (
+            self.utf8.data,
+            zip(self.starts[indices].tolist(), self.starts[indices + 1].tolist(), strict=True),
+        )
+        return [str(utf8[start:end], "utf-8") for start, end in bounds]
 
     def __add__(self, other: Self) -> Self:
         starts = np.concatenate([self.starts[:-1], other.starts + len(self.utf8)])

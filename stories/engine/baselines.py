@@ -10,7 +10,7 @@ from stories.engine.model import StoryModel
 from stories.engine.query import ReasonKind
 from stories.engine.ranking import Frame, Ranking, best_open, first_open, pad, plain
 from stories.engine.reasons import by_terms
-from stories.engine.story import Page, Story
+from stories.engine.story import VAGUE_PRIOR, Page, Story
 from stories.engine.tfidf import ZERO, Vector, mix
 
 Rank = Callable[[StoryModel, Story, int], Ranking]
@@ -55,7 +55,7 @@ def fill_similar(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranki
 
 
 def smoothed_state(pages: Sequence[Page | None], position: int, drift: float) -> Vector:
-    weights = mixtures(tuple(page is not None for page in pages), drift, 1e6).smoothed[position, :-1]
+    weights = mixtures(tuple(page is not None for page in pages), drift, VAGUE_PRIOR).smoothed[position, :-1]
     return mix([page.vector if page else ZERO for page in pages], weights)
 
 
@@ -83,7 +83,7 @@ def rank_random(model: StoryModel, story: Story, limit: int) -> Ranking:
     generator = np.random.default_rng(story.seed)
     drawn = generator.choice(model.size, min(model.size, limit + len(story.closed)), replace=False)
     rows = drawn[first_open(drawn, story.closed, limit)]
-    return Ranking(rows, np.zeros(len(rows)), plain(ReasonKind.RANDOM))
+    return Ranking(rows, np.sort(generator.random(len(rows)))[::-1], plain(ReasonKind.RANDOM))
 
 
 def stepwise(rank: Rank) -> Fill:

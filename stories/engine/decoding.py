@@ -1,9 +1,143 @@
-"""Method `default` for a bridge."""
+"""Method `default` for a bridge: all the slots are decoded together."""
 
-from stories.engine.baselines import fill_similar
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from stories.engine.arrays import best, log_softmax
+from stories.engine.graph import DUPLICATE_COSINE
+from stories.engine.kalman import mixtures
 from stories.engine.model import StoryModel
+from stories.engine.query import Reason
 from stories.engine.ranking import Frame, Ranking
+from stories.engine.reasons import link_reason
+from stories.engine.story import VAGUE_PRIOR, Page
+from stories.engine.subgraph import Subgraph, grow
+
+TEMPER = 0.7
+STRAY = 0.0001  # Times the cosine: the chance of a step that no route takes.
+COHERENCE = 0.0  # The power of the cosine in a step's weight.
+EMISSION = 0.0  # The power of the cosine to the smoothed state.
+FAINT = 0.02  # A cosine under this costs a chain more and more...
+FAINT_COST = 3.0
+WAYPOINT = 8.0  # ...and a page gains by its chance of lying anywhere on the way.
+ROUTE = 0.5
+PICK_BONUS = 8.0
+COPY_COST = 20.0
+FORBIDDEN = -1e5
+BEAM = 24
+BRIDGE_DRIFT = 10.0  # The given pages are meant, not noisy.
+LONGEST_SUGGESTION = 8
+NEARLY_AS_STRONG = 0.85
 
 
 def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
-    return fill_similar(model, frame, limit)
+    if not frame.slots or model.size == len(frame.closed):
+        return {}
+    graph = grow(model, frame, limit)
+    steps = TEMPER * np.log(1e-9 + graph.chances + STRAY * graph.cosines) + COHERENCE * np.log(
+        0.005 + graph.cosines
+    )
+    rules = _rules(graph, frame)
+    places = _emissions(graph, frame)
+    on_the_way = _posteriors(steps + rules, places)[frame.slots].sum(axis=0).clip(max=1)
+
+    faintness = np.log((FAINT + 0.005) / (graph.cosines + 0.005)).clip(min=0)
+    steps = ROUTE * steps + rules - FAINT_COST * faintness
+    places += WAYPOINT * np.sqrt(on_the_way)
+    chain = _beam_search(steps, places)
+    pages = [page or Page(model, graph.rows[node]) for page, node in zip(frame.pages, chain, strict=True)]
+    rankings = {}
+    for position in frame.slots:
+        scores = _swaps(steps, places, chain, position)
+        nodes = best(scores, min(limit, int((scores > FORBIDDEN / 2).sum())))
+        if scores[chain[position]] > FORBIDDEN / 2:
+            nodes = np.append(chain[position], nodes[nodes != chain[position]])
+            explain = partial(_explain, model, frame, pages, position)
+            rankings[position] = Ranking(graph.rows[nodes], np.exp(log_softmax(scores)[nodes]), explain)
+    return rankings
+
+
+def shortest_strong_length(model: StoryModel, frame: Frame) -> int:
+    """The fewest bridges between a frame's ends whose weakest link is nearly the best to be had."""
+    graph = grow(model, frame, LONGEST_SUGGESTION)
+    between = np.where(graph.cosines < DUPLICATE_COSINE, graph.cosines, 0)[graph.given :]
+    reach = between[:, 0]  # The strongest weakest link on a way to each node.
+    weakest = []
+    for _ in range(min(LONGEST_SUGGESTION, len(between))):
+        weakest.append(np.minimum(reach, between[:, graph.given - 1]).max())
+        reach = np.minimum(reach, between[:, graph.given :]).max(axis=1)
+    return 1 + int(np.argmax(np.array(weakest) >= NEARLY_AS_STRONG * max(weakest)))
+
+
+def _explain(model: StoryModel, frame: Frame, pages: Sequence[Page], position: int, document: int) -> Reason:
+    page = Page(model, document)
+    source, target = (pages[position - 1], page) if position else (page, pages[min(1, len(pages) - 1)])
+    return link_reason(model, source, target, frame.picked)
+
+
+def _rules(graph: Subgraph, frame: Frame) -> np.ndarray:
+    """What editors and near-duplicates add to each step. Nothing is asked of a step between given pages."""
+    rules = -COPY_COST * (graph.cosines >= DUPLICATE_COSINE)
+    rules[:, graph.given :] += rules[: graph.given, graph.given :].min(axis=0, initial=0)
+    for edges, value in ((frame.picked, PICK_BONUS), (frame.blocked, FORBIDDEN)):
+        for source, target in edges[np.isin(edges, graph.rows).all(axis=1)]:
+            rules[np.ix_(graph.rows == source, graph.rows == target)] = value
+    np.fill_diagonal(rules, FORBIDDEN)
+    rules[: graph.given, : graph.given] = 0
+    return rules
+
+
+def _emissions(graph: Subgraph, frame: Frame) -> np.ndarray:
+    """(positions, nodes): how near each node is to the smoothed state (14), with open slots unobserved."""
+    observed = tuple(page is not None for page in frame.pages)
+    given = np.flatnonzero(observed)
+    weights = mixtures(observed, BRIDGE_DRIFT, VAGUE_PRIOR).smoothed[:, given]
+    places = EMISSION * np.log(0.01 + weights @ graph.cosines[: graph.given])
+    places[:, : graph.given] = places[given] = FORBIDDEN
+    places[given, np.arange(graph.given)] = 0
+    return places
+
+
+def _posteriors(steps: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """(positions, nodes): forward and backward messages over all chains, those with repeats included."""
+    transition, emission = np.exp(steps, dtype=float) + 1e-30, np.exp(places)
+    forward, backward = emission.copy(), np.ones_like(emission)
+    for position in range(1, len(places)):
+        forward[position] *= forward[position - 1] @ transition
+        forward[position] /= forward[position].sum()
+        backward[-position - 1] = transition @ (backward[-position] * emission[-position])
+        backward[-position - 1] /= backward[-position - 1].sum()
+    both = forward * backward
+    return both / both.sum(axis=1, keepdims=True)
+
+
+def _beam_search(steps: np.ndarray, places: np.ndarray) -> list[int]:
+    """A best chain without repeats, guided by what the rest would score if it could repeat."""
+    ahead = np.zeros_like(places)
+    for position in reversed(range(len(places) - 1)):
+        ahead[position] = (steps + places[position + 1] + ahead[position + 1]).max(axis=1)
+    chains, scores = np.empty((1, 0), np.intp), np.zeros(1)
+    for position, place in enumerate(places):
+        longer = scores[:, None] + place + (steps[chains[:, -1]] if position else 0)
+        np.put_along_axis(longer, chains, 2 * FORBIDDEN * len(places), axis=1)
+        kept = best((longer + ahead[position]).ravel(), BEAM)
+        parents, nodes = np.divmod(kept, len(place))
+        chains, scores = np.column_stack([chains[parents], nodes]), longer.ravel()[kept]
+    chain = chains[0].tolist()
+    for _ in range(2):  # The beam may have dropped a chain that differs in one place.
+        for position in range(len(chain)):
+            chain[position] = int(_swaps(steps, places, chain, position).argmax())
+    return chain
+
+
+def _swaps(steps: np.ndarray, places: np.ndarray, chain: Sequence[int], position: int) -> np.ndarray:
+    """What each node would score at `position`, with the rest of the chain as it is."""
+    scores = places[position].copy()
+    if position > 0:
+        scores += steps[chain[position - 1]]
+    if position + 1 < len(chain):
+        scores += steps[:, chain[position + 1]]
+    scores[[*chain[:position], *chain[position + 1 :]]] += 4 * FORBIDDEN
+    return scores

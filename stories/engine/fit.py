@@ -1,19 +1,26 @@
 """Training a model. Web processes do not import this."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
-from stories.engine.analysis import Analysis, Sequences, analyse, combine, fingerprints
+from corpora.text.terms import Lexicon
+from stories.engine.analysis import Analysis, analyse, combine, fingerprints
 from stories.engine.arrays import find, sparse_cells, strongest, unit_rows
 from stories.engine.layout import lay_out
-from stories.engine.linking import build_graph
-from stories.engine.mentions import Mentions, names_of
+from stories.engine.learning import learn
+from stories.engine.linking import build_graph, build_routes
+from stories.engine.mentions import Mentions, name_of
 from stories.engine.model import Categories, Settings, StoryModel
 from stories.engine.network import built_in_scorer
+from stories.engine.profiles import build_profiles
 from stories.engine.tfidf import TERMS_PER_DOCUMENT, Space, build_spaces
-from stories.engine.transitions import ReadingPath, Transitions, trails_of
+from stories.engine.transitions import ReadingPath, Trail, Transitions, trails_of
+
+RELEARN = 0.1
 
 # Yields (key, Markdown text) for the keys that it is given, in any order. One left out counts as empty.
 ReadTexts = Callable[[Sequence[int]], Iterable[tuple[int, str]]]
@@ -25,6 +32,7 @@ class Source(NamedTuple):
     digest: str  # Changes whenever the text does.
     title: str
     category: str = ""
+    day: date | None = None
 
 
 def fit(
@@ -40,32 +48,59 @@ def fit(
     keys = np.array([source.key for source in ordered], np.int64)
     digests = fingerprints(f"{source.digest}\n{source.title}" for source in ordered)
     reused = _reusable_rows(keys, digests, settings, previous)
-    analysis, names = _analyse(ordered, reused, read_texts, settings, progress, previous)
+    analysis, titles = _analyse(ordered, reused, read_texts, settings, progress, previous)
 
     progress("Linking documents", 0, 1)
     paper, space = build_spaces(analysis)
-    mentions = Mentions.of(names, analysis.sequences)
+    mentions = Mentions.of(titles, analysis.sequences)
     graph = build_graph(space, mentions)
     known = np.full((len(keys), 2), np.nan)
     if previous:
         known[reused >= 0] = previous.positions[reused[reused >= 0]]
     trails = trails_of(paths, keys)
-    return StoryModel(
+    transitions = Transitions.of(trails, len(keys))
+    model = StoryModel(
         keys=keys,
         digests=digests,
         settings=settings,
         analysis=analysis,
-        names=names,
+        titles=titles,
         paper=paper,
         space=space,
         mentions=mentions,
         graph=graph,
+        profiles=build_profiles(analysis, titles, space, mentions, graph, [source.day for source in ordered]),
         categories=_categories([source.category for source in ordered], space),
         positions=lay_out(graph.neighbours, known),
-        transitions=Transitions.of(trails, len(keys)),
+        transitions=transitions,
+        routes=build_routes(graph, transitions),
         scorer=built_in_scorer(),
         report={"documents": len(keys), "analysed": int((reused < 0).sum()), "terms": len(space.idf)},
     )
+    return _with_learning(model, trails, progress, previous)
+
+
+def _with_learning(
+    model: StoryModel, trails: Sequence[Trail], progress: Progress, previous: StoryModel | None
+) -> StoryModel:
+    """The weights are fitted and judged again once the paths or the documents have changed by a tenth."""
+    now = {"steps": sum(len(trail.weights) for trail in trails), "documents": model.size}
+    earlier = previous.report["learning"] if previous and previous.settings == model.settings else {}
+    if (
+        previous
+        and "held_out" in earlier
+        and all(abs(now[name] - earlier[name]) < RELEARN * earlier[name] for name in now)
+    ):
+        scorer, learning = previous.scorer, earlier | {"carried_over": True}
+    else:
+        scorer, learning = learn(model, trails, progress)
+        learning |= now | {"drift": scorer.drift, "carried_over": False}
+    readers = {
+        "steps": now["steps"],
+        "visitors": len({trail.visitor for trail in trails}),
+        "learning": learning,
+    }
+    return replace(model, scorer=scorer, report=model.report | readers)
 
 
 def _reusable_rows(
@@ -85,7 +120,7 @@ def _analyse(
     settings: Settings,
     progress: Progress,
     previous: StoryModel | None,
-) -> tuple[Analysis, Sequences]:
+) -> tuple[Analysis, Analysis]:
     waiting = {sources[row].key: row for row in np.flatnonzero(reused < 0).tolist()}
     total = len(waiting)
     arrived: list[int] = []
@@ -99,16 +134,12 @@ def _analyse(
         yield from (sources[row].title for row in waiting.values())
 
     fresh = analyse(texts(), settings.lexicon())
-    fresh_names = names_of(sources[row].title for row in arrived)
-    old, old_names = (
-        (previous.analysis, previous.names) if previous else (analyse([], settings.lexicon()), names_of([]))
-    )
+    titles = analyse((name_of(sources[row].title) for row in arrived), Lexicon())
+    nothing = analyse([], Lexicon())
+    old, old_titles = (previous.analysis, previous.titles) if previous else (nothing, nothing)
     order = reused.copy()
-    order[arrived] = len(old_names) + np.arange(total)
-    names = [
-        old_names[at] if at < len(old_names) else fresh_names[at - len(old_names)] for at in order.tolist()
-    ]
-    return combine(old, fresh, order), Sequences.of(names)
+    order[arrived] = len(old.sequences) + np.arange(total)
+    return combine(old, fresh, order), combine(old_titles, titles, order)
 
 
 def _categories(names: Sequence[str], space: Space) -> Categories:

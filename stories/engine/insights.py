@@ -5,12 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from stories.engine.arrays import best, row_of_each
-from stories.engine.features import PRIOR_VARIANCE
-from stories.engine.kalman import mixtures
 from stories.engine.model import StoryModel
 from stories.engine.query import Shift, Step
 from stories.engine.reasons import readable
-from stories.engine.story import WINDOW, page_of
+from stories.engine.story import WINDOW, context_weights, page_of
 from stories.engine.tfidf import ZERO, Vector, mix
 
 
@@ -27,9 +25,7 @@ def context_shifts(model: StoryModel, chain: Sequence[Step], limit: int = 5) -> 
     for step in chain:
         if page := page_of(model, step):
             vectors = [*vectors, page.vector][-WINDOW:]
-        state = mix(
-            vectors, mixtures((True,) * len(vectors), model.scorer.drift, PRIOR_VARIANCE).predicted[:-1]
-        )
+        state = mix(vectors, context_weights(len(vectors), model.scorer.drift))
         terms, change = mix([state.unit(), before], [1, -1])
         rose, fell = (readable(model, Vector(terms, sign * change), limit) for sign in (1, -1))
         shifts.append(Shift(tuple(rose), tuple((label, -weight) for label, weight in fell)))

@@ -4,31 +4,42 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
-from stories.engine.arrays import best, gather, row_of_each, sparse_cells, strongest, unit_rows, with_data
-from stories.engine.graph import NEIGHBOURS, Graph
-from stories.engine.mentions import Mentions
+from stories.engine.arrays import best, leading, row_of_each, sparse_cells, strongest, unit_rows, with_data
+from stories.engine.graph import DUPLICATE_COSINE, LINKS, NEAR, NEIGHBOURS, Graph, Routes
+from stories.engine.mentions import Mentions, earliness
 from stories.engine.tfidf import DOCUMENTS_PER_TERM, SEARCH_TERMS, Space
+from stories.engine.transitions import Transitions
 
 HUBS = 200
-LINKS = 100
-DUPLICATE_COSINE = 0.9
+ROUTES = 80
+COMMON_NAME = 0.2
+TEXT_READERS = 5
 
 
 def build_graph(space: Space, mentions: Mentions) -> Graph:
-    size = space.vectors.shape[0]
+    size, times = space.vectors.shape[0], mentions.times
     neighbours = nearest_neighbours(space)
-    links = unit_rows(with_data(mentions.times, 1 / np.log2(2 + mentions.first / 30)), 1)
-    named = np.bincount(mentions.times.indices, minlength=size)
-    listed = np.bincount(gather(neighbours, np.arange(size), np.ones(size), 10)[0], minlength=size)
+    links = with_data(times, earliness(mentions.first) * np.where(times.data > 0, 1, 0.2))
+    named = np.bincount(times.indices, times.data > 0, size)
+    listed = np.bincount(leading(neighbours, 10).indices, minlength=size)
     return Graph(
         neighbours=neighbours,
-        links=strongest(links, LINKS),
-        links_back=strongest(links.T.tocsr(), LINKS),
-        profile=np.log1p(named)[:, None].astype(np.float32),
+        near=unit_rows(leading(neighbours, NEAR), 1),
+        links=unit_rows(strongest(links, LINKS), 1),
         hubs=best(named, min(HUBS, int(np.count_nonzero(named)))),
         duplicates=_duplicates(space, neighbours),
         is_orphan=named + listed == 0,
     )
+
+
+def build_routes(graph: Graph, transitions: Transitions) -> Routes:
+    """The text's chances count for a few readers. A name that many documents use is a weaker lead."""
+    links, size = graph.links, graph.links.shape[0]
+    named = np.bincount(links.indices, minlength=size)
+    by_name = unit_rows(with_data(links, links.data**2 / (10 + named[links.indices]) ** COMMON_NAME), 1)
+    by_text = unit_rows(by_name + unit_rows(with_data(graph.near, graph.near.data**2), 1), 1)
+    chances = unit_rows(by_text * TEXT_READERS + transitions.steps, 1)
+    return Routes(strongest(chances, ROUTES), strongest(chances.T.tocsr(), 2 * ROUTES))
 
 
 def nearest_neighbours(space: Space) -> csr_array:
@@ -36,7 +47,7 @@ def nearest_neighbours(space: Space) -> csr_array:
     size = space.vectors.shape[0]
     if not space.vectors.nnz:
         return csr_array((size, size), dtype=np.float32)
-    queries, postings = strongest(space.vectors, SEARCH_TERMS), strongest(space.postings, DOCUMENTS_PER_TERM)
+    queries, postings = strongest(space.vectors, SEARCH_TERMS), leading(space.postings, DOCUMENTS_PER_TERM)
     nearest = csr_array(
         sp_matmul_topn(csr_matrix(queries), csr_matrix(postings), top_n=NEIGHBOURS + 1, sort=True)
     )

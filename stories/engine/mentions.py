@@ -1,16 +1,15 @@
 """Finding the titles that a text names. Words are compared by key, so "temples" names "Temple"."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from corpora.text.terms import Lexicon
-from stories.engine.analysis import Sequences, analyse
-from stories.engine.arrays import distinct, find, joined, offsets, spans, sparse_cells
+from stories.engine.analysis import Analysis, Sequences
+from stories.engine.arrays import distinct, find, joined, offsets, spans, sparse_cells, sparse_rows, with_data
 
 LONGEST_NAME = 24  # Words.
 MOST_NAMESAKES = 8  # A title that more documents share names none of them.
@@ -21,14 +20,14 @@ _SIEVE = 1 << 20
 _BATCH = 2000
 
 
-def names_of(titles: Iterable[str]) -> Sequences:
-    """The words by which a text would name each title: "Mercury (planet)" goes by "Mercury"."""
-    analysis = analyse((_QUALIFIER.sub("", title) for title in titles), Lexicon())
-    has_terms = np.diff(analysis.counts.indptr) > 0
-    names = [analysis.sequences[index] for index in range(len(has_terms))]
-    return Sequences.of(
-        [name if telling else name[:0] for name, telling in zip(names, has_terms, strict=True)]
-    )
+def name_of(title: str) -> str:
+    """What a text would call it: "Mercury (planet)" goes by "Mercury"."""
+    return _QUALIFIER.sub("", title)
+
+
+def earliness(words_before: np.ndarray) -> np.ndarray:
+    """1 at the top of a text, falling slowly towards 0."""
+    return 1 / np.log2(2 + words_before / 30)
 
 
 class Found(NamedTuple):
@@ -47,9 +46,10 @@ class NameIndex:
     sieve: np.ndarray  # By a word's low bits: could it begin a name?
 
     @classmethod
-    def of(cls, names: Sequences) -> Self:
-        lengths = np.diff(names.starts)
-        documents = np.flatnonzero((lengths > 0) & (lengths <= LONGEST_NAME))
+    def of(cls, titles: Analysis) -> Self:
+        names, lengths = titles.sequences, np.diff(titles.sequences.starts)
+        has_terms = np.diff(titles.counts.indptr) > 0
+        documents = np.flatnonzero(has_terms & (lengths <= LONGEST_NAME))
         sieve = np.zeros(_SIEVE, bool)
         sieve[names.words[names.starts[documents]] % _SIEVE] = True
         hashes, prefixes = np.zeros(len(names), np.uint64), []
@@ -110,11 +110,13 @@ class Mentions:
     index: NameIndex
     times: csr_array  # (naming, named), as `Found.times`.
     first: np.ndarray  # As `Found.first`, for each cell of `times`.
+    back: csr_array  # (named, naming): the `earliness` of the first mention.
 
     @classmethod
-    def of(cls, names: Sequences, texts: Sequences) -> Self:
-        index = NameIndex.of(names)
+    def of(cls, titles: Analysis, texts: Sequences) -> Self:
+        index = NameIndex.of(titles)
         found = index.search(texts)
         text, document, times, first = (part[found.text != found.document] for part in found)
-        starts = offsets(np.bincount(text, minlength=len(texts))).astype(np.int32)
-        return cls(index, csr_array((times.astype(np.float32), document, starts), (len(texts),) * 2), first)
+        starts = offsets(np.bincount(text, minlength=len(texts)))
+        counted = sparse_rows(times.astype(np.float32), document, starts, len(texts))
+        return cls(index, counted, first, with_data(counted, earliness(first)).T.tocsr())

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corpora.text.terms import Lexicon
-from stories.engine.analysis import Analysis, Sequences
+from stories.engine.analysis import Analysis
 from stories.engine.arrays import find
 from stories.engine.bundle import flatten, restore
-from stories.engine.graph import Graph
+from stories.engine.graph import Graph, Profiles, Routes
 from stories.engine.mentions import Mentions
 from stories.engine.network import Scorer
 from stories.engine.tfidf import PaperSpace, Space
@@ -42,14 +42,16 @@ class StoryModel:
     digests: np.ndarray  # Hashes of each document's content and title.
     settings: Settings
     analysis: Analysis
-    names: Sequences
+    titles: Analysis
     paper: PaperSpace
     space: Space
     mentions: Mentions
     graph: Graph
+    profiles: Profiles
     categories: Categories
     positions: np.ndarray  # (documents, 2): the map.
     transitions: Transitions
+    routes: Routes
     scorer: Scorer
     report: dict[str, Any]  # JSON: what the training saw, and how well it did on held-out visitors.
 

@@ -1,8 +1,9 @@
 """What callers ask of the engine, and what they get back. A document is known by its integer key."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 MAX_BRIDGES = 20
 
@@ -48,7 +49,12 @@ class Reason:
 class Suggestion:
     key: int
     score: float  # Higher is better within one list. A probability for `default`, a cosine for `paper`.
-    reason: Reason
+    why: Reason | Callable[[], Reason] = field(compare=False, repr=False)
+
+    @cached_property
+    def reason(self) -> Reason:
+        """Worked out when first asked for, as many suggestions are never shown."""
+        return self.why() if callable(self.why) else self.why
 
 
 @dataclass(frozen=True)

@@ -33,13 +33,17 @@ def first_open(rows: np.ndarray, closed: np.ndarray, limit: int) -> np.ndarray:
     return np.flatnonzero(find(closed, rows) < 0)[:limit]
 
 
+def newest_open(size: int, taken: np.ndarray, limit: int) -> np.ndarray:
+    """The last rows that are not taken."""
+    newest = np.arange(size - 1, max(size - 1 - len(taken) - limit, -1), -1)
+    return newest[first_open(newest, np.sort(taken), limit)]
+
+
 def pad(ranking: Ranking, size: int, closed: np.ndarray, limit: int) -> Ranking:
     """Lengthen a ranking to `limit` with documents that score nothing, the last added to the corpus first."""
     if len(ranking.rows) >= limit:
         return ranking
-    taken = np.sort(np.concatenate([closed, ranking.rows]))
-    newest = np.arange(size - 1, max(size - 1 - len(taken) - limit, -1), -1)
-    extra = newest[first_open(newest, taken, limit - len(ranking.rows))]
+    extra = newest_open(size, np.concatenate([closed, ranking.rows]), limit - len(ranking.rows))
     return Ranking(
         np.concatenate([ranking.rows, extra]),
         np.concatenate([ranking.scores, np.zeros(len(extra))]),

@@ -1,33 +1,126 @@
 """Method `default` for the next page."""
 
+from itertools import islice
+
 import numpy as np
 
-from stories.engine.arrays import best, distinct, log_softmax
+from stories.engine.arrays import best, log_softmax, look_up, row
 from stories.engine.baselines import rank_popular, rank_similar
-from stories.engine.features import candidates, features
+from stories.engine.features import Evidence, candidates, weigh_up
 from stories.engine.model import StoryModel
 from stories.engine.query import Reason, ReasonKind
 from stories.engine.ranking import Ranking
-from stories.engine.reasons import by_terms, shared_terms
+from stories.engine.reasons import shared_terms
+from stories.engine.routes import Mass, total, walk_to
 from stories.engine.story import Story
-from stories.engine.tfidf import mix
+from stories.engine.tfidf import Basis, Vector, mix
+
+FOUND_BY_INPUT = 40
+# The most that each input adds to a log chance.
+THEME_PULL = 8.0
+LIKED_PULL = 4.0
+GOAL_PULL = 5.0
+DISLIKED_PUSH = 12.0  # Times the cosine.
+GOAL_HORIZON = 3
+DECISIVE = 0.5  # An input is a page's reason when it pulls with this share of its most.
+FAINT_COSINE = 0.015
 
 
 def rank(model: StoryModel, story: Story, limit: int) -> Ranking:
-    if not story.pages:
+    if not story.pages or not model.size:
         return (rank_similar if len(story.steering.terms) else rank_popular)(model, story, limit)
-    rows = distinct(np.concatenate([candidates(model, story), model.space.search(story.steering, 60)[0]]))
-    rows = rows[story.open(rows)]
-    scores = model.scorer(features(model, story, rows))
-    pulls, _ = model.space.dots(rows, [story.steering, *story.disliked])
-    scores += 5 * np.log(0.02 + np.maximum(pulls[:, 0], 0)) - 15 * pulls[:, 1:].max(axis=1, initial=0)
-    chosen = best(scores, limit)
-    last = story.pages[-1]
-    explain = by_terms(model, mix([last.vector, story.steering], [1, 1]), story.steering)
+    inputs = _inputs(story)
+    leads = _leads_to_goal(model, story)
+    found = [found for vector, _ in inputs.values() for found in _search(model, story, vector)]
+    rows = candidates(model, story, leads[0][best(leads[1], FOUND_BY_INPUT)], *found)
+    evidence = weigh_up(model, story, rows)
+    table = evidence.table(len(rows))
+    by_text = model.scorer.by_text(table)
+    unsteered = model.scorer.by_readers(table, by_text) if evidence.readers else by_text
+    pulls, push = _pulls(model, story, rows, inputs)
+    scores = unsteered - push + sum(pulls[kind] * most for kind, (_, most) in inputs.items())
+    if story.goal:
+        scores += np.log1p(look_up(*leads, rows) / 1e-3)
+    chosen = _without_duplicates(model, story, rows, scores, limit)
 
-    def reason(row: int) -> Reason:
-        if row in last.mentions[0]:
-            return Reason(ReasonKind.MENTION, shared_terms(model, row, last.vector))
-        return explain(row)
+    def explain(document: int) -> Reason:
+        at = rows.searchsorted(document)
+        if (kind := max(pulls, key=lambda each: pulls[each][at], default=None)) and pulls[kind][
+            at
+        ] > DECISIVE:
+            return Reason(kind, shared_terms(model, document, inputs[kind][0]))
+        if story.goal and document in leads[0]:
+            return Reason(ReasonKind.GOAL, shared_terms(model, document, story.goal.vector))
+        return Reason(
+            _strongest_evidence(evidence, at, unsteered[at] - by_text[at]),
+            shared_terms(model, document, story.context),
+        )
 
-    return Ranking(rows[chosen], np.exp(log_softmax(scores)[chosen]), reason)
+    return Ranking(rows[chosen], np.exp(log_softmax(scores)[chosen], dtype=float), explain)
+
+
+def _inputs(story: Story) -> dict[ReasonKind, tuple[Vector, float]]:
+    """The parts of the input u, each with its gain in B."""
+    parts = {ReasonKind.THEME: (story.theme, THEME_PULL), ReasonKind.LIKED: (story.liked, LIKED_PULL)}
+    if story.goal:
+        parts[ReasonKind.GOAL] = (story.goal.vector, GOAL_PULL)
+    return {kind: part for kind, part in parts.items() if len(part[0].terms)}
+
+
+def _search(model: StoryModel, story: Story, u: Vector) -> list[np.ndarray]:
+    """The documents nearest to an input, and to the prediction (9) that it steers."""
+    return [model.space.search(vector, FOUND_BY_INPUT)[0] for vector in (u, mix([story.context, u], [1, 1]))]
+
+
+def _pulls(
+    model: StoryModel, story: Story, rows: np.ndarray, inputs: dict[ReasonKind, tuple[Vector, float]]
+) -> tuple[dict[ReasonKind, np.ndarray], np.ndarray | float]:
+    """How well each candidate matches each input, from -1 to 1 for the best, and what dislikes cost it."""
+    if not inputs and not story.disliked:
+        return {}, 0.0
+    basis = Basis(model.space, [*(vector for vector, _ in inputs.values()), *story.disliked])
+    wanted, unwanted = np.split(basis.dots(rows, basis.dense), [len(inputs)], axis=1)
+    shares = wanted / (abs(wanted).max(axis=0, initial=0) + 1e-9)
+    pulls = np.sign(shares) * np.log10(1 + 9 * abs(shares))
+    return dict(zip(inputs, pulls.T, strict=True)), DISLIKED_PUSH * unwanted.max(axis=1, initial=0)
+
+
+def _leads_to_goal(model: StoryModel, story: Story) -> Mass:
+    """Sorted rows, and each one's chance of being the goal or reaching it soon."""
+    if not story.goal:
+        return np.empty(0, np.int32), np.empty(0)
+    return total(
+        [(np.array([story.goal.row]), np.ones(1)), *islice(walk_to(model, story.goal), GOAL_HORIZON)]
+    )
+
+
+def _without_duplicates(
+    model: StoryModel, story: Story, rows: np.ndarray, scores: np.ndarray, limit: int
+) -> np.ndarray:
+    """The best candidates. A near-copy of a better one, or of a page just read, goes to the end in `scores`."""
+    duplicates = model.graph.duplicates
+    has_copies = duplicates.indptr.take(rows + 1) > duplicates.indptr.take(rows)
+    if story.goal:
+        has_copies &= rows != story.goal.row
+    if has_copies.any():
+        taken = {page.row for page in story.pages}
+        floor = np.ptp(scores) + 1
+        for at in np.flatnonzero(has_copies)[np.argsort(-scores[has_copies], kind="stable")]:
+            if not taken.isdisjoint(row(duplicates, rows[at])[0].tolist()):
+                scores[at] -= floor
+            taken.add(rows[at])
+    return best(scores, limit)
+
+
+def _strongest_evidence(evidence: Evidence, at: int, gain_from_readers: float) -> ReasonKind:
+    def feature(name: str) -> float:
+        column = evidence.text[name] if name in evidence.text else evidence.readers.get(name, 0.0)
+        return column[at] if isinstance(column, np.ndarray) else column
+
+    if feature("went") > 0 and gain_from_readers > 0:
+        return ReasonKind.READERS
+    if feature("mentioned_alone"):
+        return ReasonKind.MENTION
+    if feature("context") > np.log(FAINT_COSINE):
+        return ReasonKind.TERMS
+    return ReasonKind.POPULAR if feature("named") + feature("arrivals") > 1 else ReasonKind.RANDOM

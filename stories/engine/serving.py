@@ -1,27 +1,18 @@
 """The questions that the site asks of a model."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from stories.engine.arrays import distinct, find, row
+from stories.engine.arrays import distinct, find
+from stories.engine.decoding import shortest_strong_length
 from stories.engine.methods import METHODS
 from stories.engine.model import StoryModel
-from stories.engine.query import (
-    MAX_BRIDGES,
-    Bridge,
-    Edge,
-    Link,
-    Query,
-    Reason,
-    ReasonKind,
-    Slot,
-    Step,
-    Suggestion,
-)
+from stories.engine.query import MAX_BRIDGES, Bridge, Edge, Link, Query, Slot, Step, Suggestion
 from stories.engine.ranking import Frame, Ranking, pad
-from stories.engine.reasons import SHARED_TERMS, readable
+from stories.engine.reasons import link_reason
 from stories.engine.story import Page, page_of, rows_of, story_of
 from stories.engine.tfidf import product
 
@@ -81,10 +72,8 @@ def bridge(
 
 def suggest_length(model: StoryModel, start: Step, goal: Step, *, excluded: Collection[int] = ()) -> int:
     """How many bridges suit these ends: few when they are close. 0 only when no other document is left."""
-    frame = _frame(model, [start, goal], excluded, (), (), None, None)
-    first, last = (page.vector for page in frame.pages if page)
-    wanted = round(-np.log(0.005 + float(product(first, last).weights.sum())))
-    return min(max(wanted, 1), model.size - len(frame.closed))
+    frame = _frame(model, [start, None, None, None, goal], excluded, (), (), None, None)
+    return shortest_strong_length(model, frame) if model.size > len(frame.closed) else 0
 
 
 def _frame(
@@ -110,24 +99,17 @@ def _edge_rows(model: StoryModel, edges: Collection[Edge]) -> np.ndarray:
 def _suggestions(model: StoryModel, ranking: Ranking, shown: np.ndarray) -> list[Suggestion]:
     rows, scores = ranking.rows[shown].tolist(), ranking.scores[shown].tolist()
     return [
-        Suggestion(int(model.keys[at]), score, ranking.explain(at))
+        Suggestion(int(model.keys[at]), score, partial(ranking.explain, at))
         for at, score in zip(rows, scores, strict=True)
     ]
 
 
 def _links(model: StoryModel, pages: Sequence[Page], picked: np.ndarray) -> tuple[Link, ...]:
-    shared = [product(source.vector, target.vector) for source, target in pairwise(pages)]
-    strengths = [float(vector.weights.sum()) for vector in shared]
-    links = []
-    for index, (source, target) in enumerate(pairwise(pages)):
-        terms = tuple(label for label, _ in readable(model, shared[index], SHARED_TERMS))
-        if (picked == (source.row, target.row)).all(axis=1).any():
-            kind = ReasonKind.EDITOR
-        elif source.row >= 0 and target.row in row(model.transitions.steps, source.row)[0]:
-            kind = ReasonKind.READERS
-        elif target.row in source.mentions[0]:
-            kind = ReasonKind.MENTION
-        else:
-            kind = ReasonKind.TERMS if terms else ReasonKind.RANDOM
-        links.append(Link(strengths[index], Reason(kind, terms), weakest=index == int(np.argmin(strengths))))
-    return tuple(links)
+    strengths = [
+        float(product(source.vector, target.vector).weights.sum()) for source, target in pairwise(pages)
+    ]
+    weakest = strengths.index(min(strengths)) if strengths else None
+    return tuple(
+        Link(strengths[index], link_reason(model, *pair, picked), index == weakest)
+        for index, pair in enumerate(pairwise(pages))
+    )

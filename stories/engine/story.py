@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from stories.engine.analysis import Analysis, analyse, fingerprints
-from stories.engine.arrays import distinct, find, joined, row
-from stories.engine.graph import NEIGHBOURS
+from stories.engine.arrays import best, distinct, find, joined, row
+from stories.engine.graph import LINKS, NEAR, NEIGHBOURS
+from stories.engine.kalman import mixtures
+from stories.engine.mentions import earliness
 from stories.engine.model import StoryModel
 from stories.engine.query import Query, Step
 from stories.engine.tfidf import TERMS_PER_DOCUMENT, ZERO, Vector, mix
@@ -16,6 +18,7 @@ from stories.engine.tfidf import TERMS_PER_DOCUMENT, ZERO, Vector, mix
 WINDOW = 10  # The steps that the filter sees. Older ones have faded from its state.
 LONGEST_TEXT = 20_000  # Characters of a text that are read while a visitor waits.
 THEME_SAMPLE = 200
+VAGUE_PRIOR = 1e6
 
 
 class Page:
@@ -35,6 +38,19 @@ class Page:
     @cached_property
     def neighbours(self) -> tuple[np.ndarray, np.ndarray]:
         return row(self.model.graph.neighbours, self.row)
+
+    @cached_property
+    def near(self) -> tuple[np.ndarray, np.ndarray]:
+        return row(self.model.graph.near, self.row)
+
+    @cached_property
+    def links(self) -> tuple[np.ndarray, np.ndarray]:
+        return row(self.model.graph.links, self.row)
+
+    @property
+    def stand_in(self) -> int:
+        """The document whose traits are taken as this page's."""
+        return self.row
 
     @cached_property
     def mentions(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -68,6 +84,21 @@ class Text(Page):
         return self.model.space.search(self.vector, NEIGHBOURS)
 
     @cached_property
+    def near(self) -> tuple[np.ndarray, np.ndarray]:
+        rows, cosines = (part[:NEAR] for part in self.neighbours)
+        return rows, cosines / (cosines.sum() or 1)
+
+    @cached_property
+    def links(self) -> tuple[np.ndarray, np.ndarray]:
+        rows, _, first = self.mentions
+        earliest = best(early := earliness(first), LINKS)
+        return rows[earliest], early[earliest] / (early.sum() or 1)
+
+    @property
+    def stand_in(self) -> int:
+        return int(self.neighbours[0][0]) if len(self.neighbours[0]) else 0
+
+    @cached_property
     def mentions(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return self.model.mentions.index.search(self.analysis.sequences)[1:]
 
@@ -83,6 +114,12 @@ def page_of(model: StoryModel, step: Step) -> Page | None:
     return Page(model, number) if number >= 0 else None
 
 
+@lru_cache(maxsize=256)
+def context_weights(steps: int, drift: float) -> np.ndarray:
+    """Each step's share in the prediction (16), when nothing is assumed before the first."""
+    return mixtures((True,) * steps, drift, VAGUE_PRIOR).predicted[:-1]
+
+
 @dataclass(frozen=True)
 class Story:
     pages: Sequence[Page]  # The last `WINDOW` steps.
@@ -93,6 +130,11 @@ class Story:
     disliked: Sequence[Vector] = field(default_factory=list)
     goal: Page | None = None
     seed: int | None = None
+
+    @cached_property
+    def context(self) -> Vector:
+        """The filter's state, which is also its prediction before any input."""
+        return mix([page.vector for page in self.pages], context_weights(len(self.pages), self.drift)).unit()
 
     @cached_property
     def steering(self) -> Vector:

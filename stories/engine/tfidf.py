@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from stories.engine.analysis import Analysis
 from stories.engine.arrays import (
     best,
-    distinct,
     gather,
     joined,
     row,
@@ -117,17 +116,24 @@ class Space:
         nearest = best(scores, min(count, int((scores > 0).sum())))
         return documents[nearest], scores[nearest]
 
-    def dots(self, documents: np.ndarray, vectors: Sequence[Vector]) -> tuple[np.ndarray, np.ndarray]:
-        """The vectors' dot products with the documents, (documents, vectors), and with each other."""
-        terms = distinct(joined((vector.terms for vector in vectors), np.int32))
-        slot = np.zeros(len(self.idf), np.int32)  # Slot 0 is for the terms that no vector has.
-        slot[terms] = np.arange(1, len(terms) + 1)
-        dense = np.zeros((len(terms) + 1, len(vectors)), np.float32)
+
+class Basis:
+    """A few sparse vectors as the columns of a small dense matrix, which has a row for each of their terms."""
+
+    def __init__(self, space: Space, vectors: Sequence[Vector]) -> None:
+        self.space = space
+        terms = joined((vector.terms for vector in vectors), np.intp)
+        # Row 0 is for the terms that no vector has. A repeated term leaves an empty row, which does no harm.
+        self.slot = np.zeros(len(space.idf) + 1, np.uint16)
+        self.slot[terms] = np.arange(1, len(terms) + 1)
+        self.dense = np.zeros((len(terms) + 1, len(vectors)), np.float32)
         for column, vector in enumerate(vectors):
-            dense[slot[vector.terms], column] = vector.weights
-        chosen = self.vectors[documents]
-        narrow = sparse_rows(chosen.data, slot.take(chosen.indices), chosen.indptr, len(dense))
-        return narrow @ dense, dense.T @ dense
+            self.dense[self.slot.take(vector.terms), column] = vector.weights
+
+    def dots(self, documents: np.ndarray, probes: np.ndarray) -> np.ndarray:
+        """(documents, probes): dot products with columns that are mixed from `dense`."""
+        chosen = self.space.vectors[documents]
+        return sparse_rows(chosen.data, self.slot.take(chosen.indices), chosen.indptr, len(probes)) @ probes
 
 
 def build_spaces(analysis: Analysis) -> tuple[PaperSpace, Space]:
