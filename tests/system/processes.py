@@ -59,8 +59,12 @@ class Site:
         self.processes.append(process)
         return process
 
-    def start_web(self):
-        options = ["--config=python:storysite.gunicorn", f"--bind=127.0.0.1:{self.port}", "--workers=2"]
+    def start_web(self, processes=2):
+        options = [
+            "--config=python:storysite.gunicorn",
+            f"--bind=127.0.0.1:{self.port}",
+            f"--workers={processes}",
+        ]
         web = self.start(sys.executable, "-m", "gunicorn", *options)
         eventually(lambda: self.get("/healthz").status_code == 200)
         return web

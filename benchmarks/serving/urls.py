@@ -1,3 +1,5 @@
+"""The real site plus the yardstick for its speed: a view that only inserts one row."""
+
 from uuid import uuid4
 
 from django.http import HttpRequest, JsonResponse

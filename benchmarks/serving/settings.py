@@ -3,7 +3,7 @@
 from storysite.settings import *  # noqa: F403
 from storysite.settings import DATABASES
 
-ROOT_URLCONF = "benchmarks.bare.urls"
+ROOT_URLCONF = "benchmarks.serving.urls"
 STORYSITE_ANON_RATE = "100000000/minute"
 
 options = DATABASES["default"]["OPTIONS"]
