@@ -76,8 +76,6 @@ def go_on(place: Place, content: Document | str, impression: UUID | None = None)
 def steer(place: Place, changes: dict[str, Any]) -> Step:
     """The same step, steered another way. An empty value takes that steering off."""
     here = place.step
-    if not place.content:
-        return here
     steering = _changed(here.steering, changes)
     step = new_step(place.story, here.parent_id, place.content, steering=steering, arrival=here.arrival)
     store(place.story, [step])

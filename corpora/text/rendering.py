@@ -21,24 +21,32 @@ _ATTRIBUTES = {
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan"},
 }
-# A browser shows a line end as a space, which Japanese does not have.
-_WRAP_IN_JAPANESE = re.compile("(?<=[\u3001-\u9fff\uff01-\uff60])\n(?=[\u3001-\u9fff\uff01-\uff60])")
+_JAPANESE_PAIR = re.compile("[\u3001-\u9fff\uff01-\uff60]{2}")
 
 
 def _image_as_link(_renderer: Any, tokens: list[Token], at: int, *_rest: Any) -> str:
     """Pages load nothing from another host."""
     address = str(tokens[at].attrs["src"])
-    return f'<a href="{escape(address)}">{escape(tokens[at].content or address.rpartition("/")[2][:80])}</a>'
+    label = escape(tokens[at].content or address.rpartition("/")[2][:80])
+    is_linked = at and tokens[at - 1].type == "link_open"
+    return label if is_linked else f'<a href="{escape(address)}">{label}</a>'
+
+
+def _line_end(_renderer: Any, tokens: list[Token], at: int, *_rest: Any) -> str:
+    """A browser shows it as a space, which Japanese does not have."""
+    around = tokens[at - 1].content[-1:] + "".join(token.content[:1] for token in tokens[at + 1 : at + 2])
+    return "" if _JAPANESE_PAIR.match(around) else "\n"
 
 
 _markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _markdown.add_render_rule("image", _image_as_link)
+_markdown.add_render_rule("softbreak", _line_end)
 
 
 @lru_cache(maxsize=256)
 def to_html(text: str, *, language: str, title: str = "", source: str = "", top_heading: int = 2) -> str:
     """`language` is that of the element around it, and `source` the address that its links start from."""
-    tokens = _markdown.parse(_WRAP_IN_JAPANESE.sub("", text))
+    tokens = _markdown.parse(text)
     if tokens and tokens[0].type == "heading_open" and tokens[1].content == title:
         del tokens[:3]  # The page shows the title already.
     _rank_headings(tokens, top_heading)
