@@ -84,7 +84,9 @@ def copy(shelf: Shelf, outline: Outline, caller: Caller) -> Step:
 def outlines(stories: Sequence[KeptStory], *, with_texts: bool = False) -> list[Outline]:
     chapters = list(Chapter.objects.filter(story__in=stories))
     public = Document.objects.public().filter(pk__in={chapter.document_id for chapter in chapters})
-    documents = (public if with_texts else public.only("corpus", "title", "external_id")).in_bulk()
+    documents = (
+        public.select_related("corpus") if with_texts else public.only("title", "external_id")
+    ).in_bulk()
     chains: dict[int, list[Document | str]] = {story.pk: [] for story in stories}
     for chapter in chapters:
         if content := documents.get(chapter.document_id) or chapter.text:

@@ -26,7 +26,7 @@ def test_each_page_has_a_fixed_query_count(tab, length):
         "/read/京/dots.svg": 1,
         "/stories/": 4,
         "/sitemap-pages.xml": 3,
-        page: 16,
+        page: 14,
         step: 12,
         f"{step}pictures/?around=1.2": 6,
         chain: 8,
