@@ -42,7 +42,7 @@ class Site(admin.AdminSite):
         return super().index(request, {"cards": cards})
 
     def view_on_site(self, request: HttpRequest, content_type_id: int, object_id: str) -> HttpResponse:
-        """Django's own tells any staff member any row's address, which may hold a draft's title or a secret."""
+        """Django's own gives any staff member any row's address, with its draft title or its secret."""
         model = get_object_or_404(ContentType, pk=content_type_id).model_class()
         if model and self.is_registered(model) and hasattr(model, "get_absolute_url"):
             model_admin = self.get_model_admin(model)

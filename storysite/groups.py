@@ -17,8 +17,8 @@ PERMISSIONS: dict[str, dict[str, dict[str, tuple[str, ...]]]] = {
         "stories": dict.fromkeys(("recommender", "theme", "rule", "keptstory", "chapter"), _ALL),
         "personas": {
             "cast": ("view", "add", "change"),
-            **dict.fromkeys(("persona", "pinnedstance", "source", "utterance", "remark"), _ALL),
-            "utteranceupload": _ALL,
+            **dict.fromkeys(("persona", "pinnedstance", "utterance", "remark", "utteranceupload"), _ALL),
+            "source": ("view", "change", "delete"),
         },
         "jobs": {"job": ("view",)},
     },

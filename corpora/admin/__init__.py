@@ -1,1 +1,1 @@
-from corpora.admin import uploads  # noqa: F401
+from corpora.admin import corpora, documents, uploads  # noqa: F401

@@ -1,0 +1,1 @@
+from stories.admin import corpora, documents, kept, rules  # noqa: F401
