@@ -1,4 +1,4 @@
-"""Deleting more documents than a request has time for: they leave the site at once, and a job does the rest."""
+"""Deleting documents. Too many for one request leave the site at once, and a job does the rest."""
 
 import time
 from collections.abc import Sequence

@@ -55,7 +55,7 @@ class Log(NamedTuple):
 
 
 def never_recommended(shelf: Shelf, log: Log) -> list[int]:
-    """Keys of public pages that the model leads nobody to, and that were neither pinned nor offered of late."""
+    """Keys of public pages that the model leads nobody to, unless pinned or offered of late."""
     if not shelf.model:
         return []
     pins = Rule.objects.filter(kind=Rule.Kind.PIN, source__corpus=shelf.corpus)

@@ -85,9 +85,7 @@ class DocumentForm(forms.ModelForm):
             self.data = self.data.copy()  # type: ignore[attr-defined]
             self.data["opened"] = self.initial["opened"]  # type: ignore[index]
             raise forms.ValidationError(
-                _(
-                    "This document has changed since you opened it. Save again to replace that version with yours."
-                )
+                _("It has changed since you opened it. Save again to replace that version with yours.")
             )
         if not (self.errors or data["title"] or data["text"].strip()):
             raise forms.ValidationError(_("Give a title or a text."))

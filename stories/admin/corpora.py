@@ -1,4 +1,4 @@
-"""What recommending adds to a corpus in admin: its settings, its themes, and the findings on its health page."""
+"""What recommending adds to a corpus in admin: settings, themes, and the findings on its health page."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Editors' own stories, and those that visitors have shared. A visitor's unshared story is not here at all."""
+"""Editors' own stories, and those that visitors have shared. A visitor's unshared story is not here."""
 
 from typing import Any
 

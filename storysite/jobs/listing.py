@@ -49,8 +49,8 @@ class BigTableAdmin(admin.ModelAdmin):
     actions: Any = ["delete_selected"]
     deletion_notice: Any = ""  # Says what goes with a deleted row.
 
-    def get_paginator(self, request: HttpRequest, queryset: QuerySet, per_page: int, *args: Any) -> Any:  # type: ignore[override]
-        paginator = NearSightedPaginator(queryset, per_page, *args)
+    def get_paginator(self, request: HttpRequest, *args: Any, **options: Any) -> Paginator:
+        paginator = NearSightedPaginator(*args, **options)
         page = request.GET.get("p") or request.GET.get("page", "")  # Autocomplete names it in full.
         if page.isdecimal() and len(page) < 10:
             paginator.asked_for = max(int(page), 1)
