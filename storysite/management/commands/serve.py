@@ -73,9 +73,9 @@ def answers(port: int) -> bool:
 
 
 def admin_login() -> str:
-    """The first start creates an administrator. Only the password's hash is kept."""
-    if admin := User.objects.filter(is_superuser=True).order_by("pk").first():
-        return f"Log in as {admin}. For a new password: manage.py changepassword {admin}"
+    """A site with no users gets an administrator. Only the password's hash is kept."""
+    if User.objects.exists():
+        return "Lost your password? Run: manage.py changepassword admin"
     password = secrets.token_urlsafe(12)
     User.objects.create_superuser("admin", password=password)
     return f"Log in as admin with password {password} (shown only this once)"
