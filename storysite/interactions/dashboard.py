@@ -1,6 +1,5 @@
 """A report's stored figures, made ready for its page."""
 
-from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,6 +8,7 @@ from storysite.interactions.analysis.reports import OVERVIEW
 from storysite.interactions.charts import Scale
 from storysite.interactions.models import Report
 from storysite.jobs.models import ModelVersion
+from storysite.jobs.reports import side_by_side
 
 Figures = dict[str, Any]
 
@@ -68,14 +68,4 @@ def _other_methods(figures: Figures) -> Figures:
 def _evaluations(subject_key: str) -> Figures:
     """What training reported, with a column for each kept version."""
     versions = list(ModelVersion.objects.filter(subject=subject_key).select_related("subject"))
-    columns = [dict(_leaves(version.report)) for version in versions]
-    names = sorted({name for column in columns for name in column})
-    return {"versions": versions, "rows": [(name, [c.get(name, "") for c in columns]) for name in names]}
-
-
-def _leaves(value: Any, *path: str) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            yield from _leaves(inner, *path, name.replace("_", " "))
-    elif not isinstance(value, list) and value is not None:
-        yield " · ".join(path), f"{value:.3f}" if isinstance(value, float) else str(value)
+    return {"versions": versions, "rows": side_by_side(version.report for version in versions)}

@@ -1,12 +1,12 @@
 from uuid import uuid4
 
 import pytest
-from django.contrib.auth.models import Permission
 
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Experiment, Impression, Shown
 from storysite.interactions.recording import record_impression
 from storysite.jobs.models import Subject
+from tests import roles
 
 
 @pytest.fixture
@@ -46,15 +46,10 @@ def experiment(draft):
 
 
 @pytest.fixture
-def researcher(django_user_model):
-    user = django_user_model.objects.create_user("researcher", is_staff=True)
-    ours = Permission.objects.filter(content_type__app_label="interactions")
-    user.user_permissions.set(ours.filter(codename__regex="^(view|export)_|_(experiment|arm)$"))
-    return user
+def researcher(db):
+    return roles.researcher()
 
 
 @pytest.fixture
-def editor(django_user_model):
-    user = django_user_model.objects.create_user("editor", is_staff=True)
-    user.user_permissions.set(Permission.objects.filter(content_type__app_label__in=["corpora", "stories"]))
-    return user
+def editor(db):
+    return roles.editor_of()
