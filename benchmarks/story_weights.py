@@ -7,7 +7,7 @@ No `test` file is read.
 import argparse
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,11 +27,16 @@ from benchmarks.story_data import (
 from stories.engine import Query, StoryModel
 from stories.engine.bundle import flatten
 from stories.engine.descent import Choice, descend, untrained
+from stories.engine.evaluation import can_bridge
 from stories.engine.features import Evidence, weigh_up
 from stories.engine.learning import choices, readers_choices, sample_cases, with_trails
-from stories.engine.network import WEIGHTS, Scorer
+from stories.engine.linking import build_routes
+from stories.engine.network import WEIGHTS, Network, Scorer
+from stories.engine.ranking import frame_of
 from stories.engine.story import story_of
+from stories.engine.subgraph import gaps_of, grow
 from stories.engine.transitions import Trail, trails_of
+from stories.engine.waypoints import waypoint_features
 
 DRIFT = 0.3
 UNITS = 48
@@ -88,7 +93,7 @@ def train(played: Lesson, ordered: list[Lesson], others: list[Lesson]) -> Scorer
     text = descend(untrained(by_text, UNITS, assumed), by_text, epochs=6, rate=0.01, decay=1e-4)
     del by_text
 
-    scorer = Scorer(text, text, DRIFT)
+    scorer = Scorer(text, text, text, DRIFT)
     by_readers = list(
         _with_logs(scorer, played[0], played[1], (20, 200, 1000, 1000, 3000, 8000, 10**6, 10**6), 5000)
     )
@@ -100,20 +105,48 @@ def train(played: Lesson, ordered: list[Lesson], others: list[Lesson]) -> Scorer
     readers = descend(
         untrained(by_readers, UNITS, verdict_alone), by_readers, epochs=5, rate=0.006, decay=3e-4
     )
-    return Scorer(text, readers, DRIFT)
+    return Scorer(text, readers, train_waypoints(played, ordered), DRIFT)
+
+
+def train_waypoints(played: Lesson, ordered: list[Lesson]) -> Network:
+    lessons = [
+        choice
+        for logged, own in _folds(*played[:2], (0, 0, 1000, 5000, 10**6, 10**6, 10**6, 10**6))
+        for choice in _waypoint_choices(logged, own[:1200])
+    ]
+    for model, trails, _ in ordered:
+        runs = [trail._replace(rows=trail.rows[: 3 + trail.visitor % 8]) for trail in trails]
+        lessons += _waypoint_choices(model, runs)
+    start = untrained(lessons, UNITS // 2, np.zeros(lessons[0].table.shape[1]))
+    return descend(start, lessons, epochs=5, rate=0.01, decay=5e-4)
+
+
+def _waypoint_choices(model: StoryModel, trails: Sequence[Trail]) -> Iterator[Choice]:
+    model = replace(model, routes=build_routes(model.graph, model.transitions))
+    for trail in filter(can_bridge, trails):
+        start, *middle, goal = model.keys[trail.rows].tolist()
+        frame = frame_of(model, [start, *[None] * len(middle), goal])
+        graph = grow(model, frame, 0)
+        table = waypoint_features(model, graph, next(gaps_of(frame)))
+        for chosen in np.flatnonzero(np.isin(graph.rows[graph.given :], trail.rows)):
+            yield Choice(table, chosen, 3 / len(middle))
 
 
 def _with_logs(
     scorer: Scorer, model: StoryModel, trails: list[Trail], log_sizes: tuple[int, ...], cases: int
 ) -> Iterator[Choice]:
-    """For logs of each size, the choices of visitors who are not in them."""
-    for fold, size in enumerate(tqdm(log_sizes, "Readers", leave=False)):
-        rest = [trail for trail in trails if trail.visitor % 12 != fold]
-        logged = with_trails(
-            replace(model, scorer=scorer), random.Random(fold).sample(rest, min(size, len(rest)))
-        )
-        own = [trail for trail in trails if trail.visitor % 12 == fold]
+    for logged, own in _folds(replace(model, scorer=scorer), trails, log_sizes):
         yield from readers_choices(logged, sample_cases(model, own, cases))
+
+
+def _folds(
+    model: StoryModel, trails: list[Trail], log_sizes: tuple[int, ...]
+) -> Iterator[tuple[StoryModel, list[Trail]]]:
+    """The model with a log of each size, and the trails of visitors who are not in that log."""
+    for fold, size in enumerate(tqdm(log_sizes, "Logs", leave=False)):
+        rest = [trail for trail in trails if trail.visitor % 12 != fold]
+        logged = with_trails(model, random.Random(fold).sample(rest, min(size, len(rest))))
+        yield logged, [trail for trail in trails if trail.visitor % 12 == fold]
 
 
 def write(scorer: Scorer, features: Evidence) -> None:

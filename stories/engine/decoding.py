@@ -6,46 +6,46 @@ from functools import partial
 import numpy as np
 
 from stories.engine.arrays import best, log_softmax
+from stories.engine.baselines import stepwise
 from stories.engine.graph import DUPLICATE_COSINE
 from stories.engine.kalman import mixtures
 from stories.engine.model import StoryModel
 from stories.engine.query import Reason
 from stories.engine.ranking import Frame, Ranking
 from stories.engine.reasons import link_reason
+from stories.engine.recommender import rank
 from stories.engine.story import VAGUE_PRIOR, Page
-from stories.engine.subgraph import Subgraph, grow
+from stories.engine.subgraph import Gap, Subgraph, gaps_of, grow
+from stories.engine.waypoints import step_weights, waypoint_features
 
-TEMPER = 0.7
-STRAY = 0.0001  # Times the cosine: the chance of a step that no route takes.
-COHERENCE = 0.0  # The power of the cosine in a step's weight.
-EMISSION = 0.0  # The power of the cosine to the smoothed state.
-FAINT = 0.02  # A cosine under this costs a chain more and more...
-FAINT_COST = 3.0
-WAYPOINT = 8.0  # ...and a page gains by its chance of lying anywhere on the way.
-ROUTE = 0.5
+# A chain's score is a sum of these parts.
+WAYPOINT = 20.0  # Times each page's chance of lying on a reader's way.
+ROUTE = 0.5  # Times the log weight of each step.
+EMISSION = 0.3  # Times the log cosine between each page and its slot's smoothed state.
+FAINT_COST = 3.0  # Times the log of how far a link's cosine falls short of...
+FAINT = 0.8  # ...this share of the strongest weakest link to be had.
 PICK_BONUS = 8.0
 COPY_COST = 20.0
 FORBIDDEN = -1e5
 BEAM = 24
 BRIDGE_DRIFT = 10.0  # The given pages are meant, not noisy.
-LONGEST_SUGGESTION = 8
 NEARLY_AS_STRONG = 0.85
 
 
 def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
+    if not any(frame.pages):
+        return stepwise(rank)(model, frame, limit)
     if not frame.slots or model.size == len(frame.closed):
         return {}
     graph = grow(model, frame, limit)
-    steps = TEMPER * np.log(1e-9 + graph.chances + STRAY * graph.cosines) + COHERENCE * np.log(
-        0.005 + graph.cosines
-    )
-    rules = _rules(graph, frame)
+    steps = ROUTE * np.log(step_weights(graph)) + _rules(graph, frame)
     places = _emissions(graph, frame)
-    on_the_way = _posteriors(steps + rules, places)[frame.slots].sum(axis=0).clip(max=1)
-
-    faintness = np.log((FAINT + 0.005) / (graph.cosines + 0.005)).clip(min=0)
-    steps = ROUTE * steps + rules - FAINT_COST * faintness
-    places += WAYPOINT * np.sqrt(on_the_way)
+    strongest_weakest = 1.0
+    for gap in gaps_of(frame):
+        shares = np.exp(log_softmax(model.scorer.waypoints(waypoint_features(model, graph, gap))))
+        places[gap.positions, graph.given :] += WAYPOINT * -np.expm1(-shares * len(gap.positions))
+        strongest_weakest = min(strongest_weakest, _weakest_links(graph, gap)[-1])
+    steps -= FAINT_COST * np.log((FAINT * strongest_weakest + 0.005) / (graph.cosines + 0.005)).clip(min=0)
     chain = _beam_search(steps, places)
     pages = [page or Page(model, graph.rows[node]) for page, node in zip(frame.pages, chain, strict=True)]
     rankings = {}
@@ -61,14 +61,20 @@ def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
 
 def shortest_strong_length(model: StoryModel, frame: Frame) -> int:
     """The fewest bridges between a frame's ends whose weakest link is nearly the best to be had."""
-    graph = grow(model, frame, LONGEST_SUGGESTION)
-    between = np.where(graph.cosines < DUPLICATE_COSINE, graph.cosines, 0)[graph.given :]
-    reach = between[:, 0]  # The strongest weakest link on a way to each node.
+    graph = grow(model, frame, 0)
+    weakest = _weakest_links(graph, next(gaps_of(frame)))[: len(graph.rows) - graph.given]
+    return 1 + int(np.argmax(weakest >= NEARLY_AS_STRONG * weakest.max()))
+
+
+def _weakest_links(graph: Subgraph, gap: Gap) -> np.ndarray:
+    """The strongest weakest link across a gap with up to one bridge, up to two, and so on."""
+    between = (graph.cosines * (graph.cosines < DUPLICATE_COSINE))[graph.given :]
+    reach = between[:, gap.start]
     weakest = []
-    for _ in range(min(LONGEST_SUGGESTION, len(between))):
-        weakest.append(np.minimum(reach, between[:, graph.given - 1]).max())
-        reach = np.minimum(reach, between[:, graph.given :]).max(axis=1)
-    return 1 + int(np.argmax(np.array(weakest) >= NEARLY_AS_STRONG * max(weakest)))
+    for _ in gap.positions:
+        weakest.append(np.minimum(reach, between[:, gap.goal]).max())
+        reach = np.maximum(reach, np.minimum(reach, between[:, graph.given :]).max(axis=1))
+    return np.array(weakest)
 
 
 def _explain(model: StoryModel, frame: Frame, pages: Sequence[Page], position: int, document: int) -> Reason:
@@ -98,19 +104,6 @@ def _emissions(graph: Subgraph, frame: Frame) -> np.ndarray:
     places[:, : graph.given] = places[given] = FORBIDDEN
     places[given, np.arange(graph.given)] = 0
     return places
-
-
-def _posteriors(steps: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """(positions, nodes): forward and backward messages over all chains, those with repeats included."""
-    transition, emission = np.exp(steps, dtype=float) + 1e-30, np.exp(places)
-    forward, backward = emission.copy(), np.ones_like(emission)
-    for position in range(1, len(places)):
-        forward[position] *= forward[position - 1] @ transition
-        forward[position] /= forward[position].sum()
-        backward[-position - 1] = transition @ (backward[-position] * emission[-position])
-        backward[-position - 1] /= backward[-position - 1].sum()
-    both = forward * backward
-    return both / both.sum(axis=1, keepdims=True)
 
 
 def _beam_search(steps: np.ndarray, places: np.ndarray) -> list[int]:

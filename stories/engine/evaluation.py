@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from stories.engine.arrays import row
 from stories.engine.model import StoryModel
 from stories.engine.query import Query
 from stories.engine.serving import bridge, next_pages
-from stories.engine.tfidf import product
+from stories.engine.tfidf import Vector, product
 from stories.engine.transitions import Trail
 
 CUTOFF = 10
@@ -81,7 +82,7 @@ def evaluate_bridges(model: StoryModel, method: str | None, trails: Iterable[Tra
             chain = list(
                 bridge(model, method, [start, *[None] * len(middle), goal], limit=1, seed=seed).chain
             )
-        vectors = [model.space.vector(row) for row in model.rows(chain)]
+        vectors = [_plain_vector(model, number) for number in model.rows(chain)]
         visitors.append(trail.visitor)
         recalls.append(len(set(middle) & set(chain)) / len(middle))
         weakest.append(min(product(*pair).weights.sum() for pair in pairwise(vectors)))
@@ -90,6 +91,13 @@ def evaluate_bridges(model: StoryModel, method: str | None, trails: Iterable[Tra
         "recall": estimate(recalls, visitors),
         "weakest_link": estimate(weakest, visitors),
     }
+
+
+def _plain_vector(model: StoryModel, document: int) -> Vector:
+    """Sublinear tf x (1 + idf) of all its single terms: the usual measure, which no method here optimises."""
+    terms, counts = row(model.analysis.counts, document)
+    is_single = ~model.analysis.vocabulary.is_compound[terms]
+    return Vector(terms, (1 + np.log(counts)) * (1 + model.paper.idf[terms]) * is_single).unit()
 
 
 def estimate(values: Sequence[float] | np.ndarray, visitors: Sequence[int]) -> dict[str, float]:

@@ -26,10 +26,14 @@ class Evidence(NamedTuple):
 
     def table(self, candidates: int) -> np.ndarray:
         """(candidates, features)"""
-        table = np.empty((len(self.text) + len(self.readers), candidates), np.float32)
-        for index, column in enumerate((*self.text.values(), *self.readers.values())):
-            table[index] = column
-        return table.T
+        return tabulate(self.text | self.readers, candidates)
+
+
+def tabulate(columns: Columns, length: int) -> np.ndarray:
+    table = np.empty((len(columns), length), np.float32)
+    for index, column in enumerate(columns.values()):
+        table[index] = column
+    return table.T
 
 
 def candidates(model: StoryModel, story: Story, *extra: np.ndarray) -> np.ndarray:

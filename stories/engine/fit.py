@@ -10,7 +10,8 @@ import numpy as np
 from corpora.text.terms import Lexicon
 from stories.engine.analysis import Analysis, analyse, combine, fingerprints
 from stories.engine.arrays import find, sparse_cells, strongest, unit_rows
-from stories.engine.layout import lay_out
+from stories.engine.graph import Graph
+from stories.engine.layout import lay_out, place
 from stories.engine.learning import learn
 from stories.engine.linking import build_graph, build_routes
 from stories.engine.mentions import Mentions, name_of
@@ -21,6 +22,7 @@ from stories.engine.tfidf import TERMS_PER_DOCUMENT, Space, build_spaces
 from stories.engine.transitions import ReadingPath, Trail, Transitions, trails_of
 
 RELEARN = 0.1
+REDRAW = 0.15
 
 # Yields (key, Markdown text) for the keys that it is given, in any order. One left out counts as empty.
 ReadTexts = Callable[[Sequence[int]], Iterable[tuple[int, str]]]
@@ -54,9 +56,7 @@ def fit(
     paper, space = build_spaces(analysis)
     mentions = Mentions.of(titles, analysis.sequences)
     graph = build_graph(space, mentions)
-    known = np.full((len(keys), 2), np.nan)
-    if previous:
-        known[reused >= 0] = previous.positions[reused[reused >= 0]]
+    positions, patched = _map(keys, space, graph, previous)
     trails = trails_of(paths, keys)
     transitions = Transitions.of(trails, len(keys))
     model = StoryModel(
@@ -71,11 +71,16 @@ def fit(
         graph=graph,
         profiles=build_profiles(analysis, titles, space, mentions, graph, [source.day for source in ordered]),
         categories=_categories([source.category for source in ordered], space),
-        positions=lay_out(graph.neighbours, known),
+        positions=positions,
         transitions=transitions,
         routes=build_routes(graph, transitions),
         scorer=built_in_scorer(),
-        report={"documents": len(keys), "analysed": int((reused < 0).sum()), "terms": len(space.idf)},
+        report={
+            "documents": len(keys),
+            "analysed": int((reused < 0).sum()),
+            "terms": len(space.idf),
+            "added_to_map": patched,
+        },
     )
     return _with_learning(model, trails, progress, previous)
 
@@ -140,6 +145,18 @@ def _analyse(
     order = reused.copy()
     order[arrived] = len(old.sequences) + np.arange(total)
     return combine(old, fresh, order), combine(old_titles, titles, order)
+
+
+def _map(keys: np.ndarray, space: Space, graph: Graph, previous: StoryModel | None) -> tuple[np.ndarray, int]:
+    """The positions, and how many were added since the map was last drawn. It is redrawn when many were."""
+    known = np.full((len(keys), 2), np.nan, np.float32)
+    if previous:
+        rows = find(previous.keys, keys)
+        known[rows >= 0] = previous.positions[rows[rows >= 0]]
+        added = previous.report["added_to_map"] + int((rows < 0).sum())
+        if added < REDRAW * len(keys):
+            return place(graph.near, known), added
+    return lay_out(space.vectors, graph.near, known), 0
 
 
 def _categories(names: Sequence[str], space: Space) -> Categories:

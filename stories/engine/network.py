@@ -35,6 +35,7 @@ class Network:
 class Scorer:
     text: Network  # Judges by the texts alone.
     readers: Network  # Judges again, by every feature and by the first network's verdict.
+    waypoints: Network  # Judges the documents that might lie between two others.
     drift: float  # Q/R.
 
     def by_text(self, table: np.ndarray) -> np.ndarray:

@@ -1,14 +1,15 @@
 """What every method is given for a bridge, and what every method returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from stories.engine.arrays import best, find
-from stories.engine.query import Reason, ReasonKind
-from stories.engine.story import Page
+from stories.engine.arrays import best, distinct, find
+from stories.engine.model import StoryModel
+from stories.engine.query import Edge, Reason, ReasonKind, Step
+from stories.engine.story import Page, Text, page_of
 
 
 class Ranking(NamedTuple):
@@ -56,7 +57,7 @@ class Frame:
     """A chain with open slots."""
 
     pages: Sequence[Page | None]
-    closed: np.ndarray  # Sorted rows, the chain's own among them. Enough others are left to fill every slot.
+    closed: np.ndarray  # Sorted rows, the chain's own among them.
     blocked: np.ndarray  # (edges, 2): rows that must not follow one another.
     picked: np.ndarray  # (edges, 2): rows that an editor wants to.
     drift: float
@@ -75,3 +76,23 @@ class Frame:
         others = np.array([page.row for at, page in enumerate(pages) if page and at != position], np.int64)
         closed = np.concatenate([self.closed, others, targets[sources == before], sources[targets == after]])
         return np.sort(closed[closed >= 0])
+
+
+def frame_of(
+    model: StoryModel,
+    chain: Sequence[Step | None],
+    excluded: Collection[int] = (),
+    blocked: Collection[Edge] = (),
+    picked: Collection[Edge] = (),
+    drift: float | None = None,
+    seed: int | None = None,
+) -> Frame:
+    pages = [None if step is None else page_of(model, step) or Text(model, "") for step in chain]
+    closed = distinct(model.rows([*(step for step in chain if not isinstance(step, str | None)), *excluded]))
+    drift = model.scorer.drift if drift is None else drift
+    return Frame(pages, closed, _edge_rows(model, blocked), _edge_rows(model, picked), drift, seed)
+
+
+def _edge_rows(model: StoryModel, edges: Collection[Edge]) -> np.ndarray:
+    rows = find(model.keys, np.array(list(edges), np.int64).ravel()).reshape(-1, 2)
+    return rows[(rows >= 0).all(axis=1)]

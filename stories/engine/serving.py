@@ -6,15 +6,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from stories.engine.arrays import distinct, find
+from stories.engine.arrays import find
 from stories.engine.decoding import shortest_strong_length
 from stories.engine.methods import METHODS
 from stories.engine.model import StoryModel
 from stories.engine.query import MAX_BRIDGES, Bridge, Edge, Link, Query, Slot, Step, Suggestion
-from stories.engine.ranking import Frame, Ranking, pad
+from stories.engine.ranking import Ranking, frame_of, pad
 from stories.engine.reasons import link_reason
-from stories.engine.story import Page, page_of, rows_of, story_of
+from stories.engine.story import Page, story_of
 from stories.engine.tfidf import product
+
+LONGEST_SUGGESTION = 8
 
 
 def next_pages(model: StoryModel, method: str, query: Query, limit: int = 10) -> list[Suggestion]:
@@ -43,7 +45,7 @@ def bridge(
     """
     if chain.count(None) > MAX_BRIDGES:
         raise ValueError(f"A chain has at most {MAX_BRIDGES} open slots.")
-    frame = _frame(model, chain, excluded, blocked, picked, drift, seed)
+    frame = frame_of(model, chain, excluded, blocked, picked, drift, seed)
     rankings = METHODS[method].fill(model, frame, limit + len(frame.slots))
     if unfilled := [position for position in frame.slots if position not in rankings]:
         shorter = [step for position, step in enumerate(chain) if position != unfilled[-1]]
@@ -72,28 +74,8 @@ def bridge(
 
 def suggest_length(model: StoryModel, start: Step, goal: Step, *, excluded: Collection[int] = ()) -> int:
     """How many bridges suit these ends: few when they are close. 0 only when no other document is left."""
-    frame = _frame(model, [start, None, None, None, goal], excluded, (), (), None, None)
+    frame = frame_of(model, [start, *[None] * LONGEST_SUGGESTION, goal], excluded)
     return shortest_strong_length(model, frame) if model.size > len(frame.closed) else 0
-
-
-def _frame(
-    model: StoryModel,
-    chain: Sequence[Step | None],
-    excluded: Collection[int],
-    blocked: Collection[Edge],
-    picked: Collection[Edge],
-    drift: float | None,
-    seed: int | None,
-) -> Frame:
-    pages = [None if step is None else page_of(model, step) or page_of(model, "") for step in chain]
-    closed = distinct(np.concatenate([rows_of(pages), model.rows(excluded)]))
-    drift = model.scorer.drift if drift is None else drift
-    return Frame(pages, closed, _edge_rows(model, blocked), _edge_rows(model, picked), drift, seed)
-
-
-def _edge_rows(model: StoryModel, edges: Collection[Edge]) -> np.ndarray:
-    rows = find(model.keys, np.array(list(edges), np.int64).ravel()).reshape(-1, 2)
-    return rows[(rows >= 0).all(axis=1)]
 
 
 def _suggestions(model: StoryModel, ranking: Ranking, shown: np.ndarray) -> list[Suggestion]:

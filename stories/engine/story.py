@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from stories.engine.analysis import Analysis, analyse, fingerprints
-from stories.engine.arrays import best, distinct, find, joined, row
+from stories.engine.arrays import best, distinct, find, row
 from stories.engine.graph import LINKS, NEAR, NEIGHBOURS
 from stories.engine.kalman import mixtures
 from stories.engine.mentions import earliness
@@ -189,7 +189,3 @@ def _known_counts(model: StoryModel, analysis: Analysis) -> list[Vector]:
     terms = find(model.analysis.vocabulary.hashes, analysis.vocabulary.hashes)
     texts = (row(analysis.counts, text) for text in range(analysis.counts.shape[0]))
     return [Vector(terms[own][terms[own] >= 0], counts[terms[own] >= 0]) for own, counts in texts]
-
-
-def rows_of(pages: Sequence[Page | None]) -> np.ndarray:
-    return joined(([page.row] for page in pages if page and page.row >= 0), np.int64)

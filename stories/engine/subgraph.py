@@ -1,22 +1,15 @@
 """The few hundred documents among which a bridge is sought, whatever the size of the corpus."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from stories.engine.arrays import (
-    best,
-    distinct,
-    find,
-    joined,
-    look_up,
-    offsets,
-    row_of_each,
-    sparse_rows,
-)
+from stories.engine.arrays import best, distinct, find, joined, look_up, offsets, row_of_each, sparse_rows
 from stories.engine.model import StoryModel
 from stories.engine.ranking import Frame, newest_open
 from stories.engine.routes import total, walk_from, walk_to
@@ -26,6 +19,14 @@ from stories.engine.tfidf import Vector, mix
 PER_SOURCE = 24  # Documents that each way of finding them adds to one gap.
 MOST_PER_SOURCE = 60  # And to all the gaps of a chain.
 WALK = 3
+
+
+class Gap(NamedTuple):
+    """A run of open slots, and the nodes on either side. At an end of the chain, one stands for both."""
+
+    positions: list[int]
+    start: int
+    goal: int
 
 
 class Subgraph(NamedTuple):
@@ -40,9 +41,16 @@ class Subgraph(NamedTuple):
 def grow(model: StoryModel, frame: Frame, spare: int) -> Subgraph:
     """It has `spare` more documents than the frame has slots, if the corpus does."""
     given = [page for page in frame.pages if page]
-    gaps = list(_gaps(frame.pages))
+    gaps = list(gaps_of(frame))
     count = min(PER_SOURCE + len(frame.slots), MOST_PER_SOURCE // len(gaps) + 1)
-    found = joined((rows for gap in gaps for rows in _between(model, *gap, count, frame.closed)), np.int64)
+    found = joined(
+        (
+            rows
+            for gap in gaps
+            for rows in _between(model, given[gap.start], given[gap.goal], count, frame.closed)
+        ),
+        np.int64,
+    )
     touched = np.isin(frame.picked, [page.row for page in given]).any(axis=1)
     touched |= np.isin(frame.picked, found).any(axis=1)
     pool = distinct(np.concatenate([found, frame.picked[touched].ravel()[:MOST_PER_SOURCE]]))
@@ -57,32 +65,27 @@ def grow(model: StoryModel, frame: Frame, spare: int) -> Subgraph:
     )
 
 
-def _gaps(pages: Sequence[Page | None]) -> Iterator[tuple[Page | None, Page | None]]:
-    """The given pages on either side of each run of open slots."""
-    padded = [None, *pages, None]
-    for is_open, run in groupby(range(len(pages)), lambda position: pages[position] is None):
-        if is_open:
-            positions = list(run)
-            yield padded[positions[0]], padded[positions[-1] + 2]
+def gaps_of(frame: Frame) -> Iterator[Gap]:
+    """The frame must have a given page."""
+    given = [position for position, page in enumerate(frame.pages) if page]
+    for before, run in groupby(frame.slots, partial(bisect, given)):
+        yield Gap(list(run), max(before - 1, 0), min(before, len(given) - 1))
 
 
 def _between(
-    model: StoryModel, before: Page | None, after: Page | None, count: int, closed: np.ndarray
+    model: StoryModel, before: Page, after: Page, count: int, closed: np.ndarray
 ) -> Iterator[np.ndarray]:
     def top(rows: np.ndarray, chances: np.ndarray, many: int = count) -> np.ndarray:
         return rows[best(chances * (find(closed, rows) < 0), many)]
 
-    onward = list(islice(walk_from(model, before), WALK)) if before else []
-    inward = list(islice(walk_to(model, after), WALK)) if after else []
-    for walk in filter(None, (onward, inward)):
+    onward, inward = list(islice(walk_from(model, before), WALK)), list(islice(walk_to(model, after), WALK))
+    for walk, end in ((onward, before), (inward, after)):
         yield top(*walk[0])
         yield top(*total(walk[1:]))
-    ends = [page for page in (before, after) if page]
-    yield from (page.neighbours[0][: count // 2] for page in ends)
-    if onward and inward:
-        rows, chances = total(onward)
-        yield top(rows, chances * look_up(*total(inward), rows), 2 * count)
-        yield model.space.search(mix([page.vector for page in ends], [1, 1]), count)[0]
+        yield end.neighbours[0][: count // 2]
+    rows, chances = total(onward)
+    yield top(rows, chances * look_up(*total(inward), rows), 2 * count)
+    yield model.space.search(mix([before.vector, after.vector], [1, 1]), count)[0]
 
 
 def _cosines(model: StoryModel, given: Sequence[Vector], pool: np.ndarray) -> np.ndarray:
