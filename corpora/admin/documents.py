@@ -2,8 +2,8 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE
-from django.contrib.admin.views.main import ORDER_VAR, ChangeList
-from django.db.models import Case, Field, QuerySet, When
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import Field, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from corpora import deleting, search
+from corpora.admin.changelist import LONG_COLUMNS, DocumentList, found_by, typed
 from corpora.admin.forms import CategoryForm, CategoryInput, DocumentForm, ScheduleForm
 from corpora.admin.lists import CategoryFilter, CorpusList, StateFilter, categories, corpora_in_view, tabs
 from corpora.admin.states import State
@@ -20,15 +21,6 @@ from storysite.jobs.health import badge
 from storysite.jobs.listing import BigTableAdmin
 
 _TONES = {State.PUBLISHED: "good", State.SCHEDULED: "waiting", State.DRAFT: "plain"}
-_LONG_COLUMNS = ("text", "credit", "imported")
-_LONGEST_SEARCH = 500
-
-
-class DocumentList(ChangeList):
-    def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> QuerySet:
-        # Joined, the corpus would be the outer loop of the query, and its documents would all be sorted.
-        documents = super().get_queryset(request, exclude_parameters).select_related(None)
-        return documents.defer(*_LONG_COLUMNS).prefetch_related("corpus")
 
 
 @admin.register(Document)
@@ -73,20 +65,11 @@ class DocumentAdmin(CorpusList, BigTableAdmin):
         return shown
 
     def get_search_results(self, request: HttpRequest, documents: Any, words: str) -> tuple[QuerySet, bool]:
-        words = words.replace("\0", "").strip()[:_LONGEST_SEARCH]
+        words = typed(words)
         if request.resolver_match and request.resolver_match.url_name == "autocomplete":
-            documents = documents.filter(corpus__in=corpora_in_view(request)).defer(*_LONG_COLUMNS)
+            documents = documents.filter(corpus__in=corpora_in_view(request)).defer(*LONG_COLUMNS)
             return search.titled(documents, words) if words else documents, False
-        if not words:
-            return documents, False
-        found = search.matching(documents, words)
-        if (named := documents.filter(external_id=words)).exists() and not (found & named).exists():
-            return named, False
-        if ORDER_VAR in request.GET:
-            return found, False
-        best = search.titled(documents, words).values_list("pk", flat=True)[: self.list_per_page]
-        places = [When(pk=key, then=place) for place, key in enumerate(best)]
-        return found.order_by(Case(*places, default=len(places)), "-pk") if places else found, False
+        return found_by(documents, words) if words else documents, False
 
     # Bulk actions
 

@@ -60,9 +60,6 @@ class DocumentForm(forms.ModelForm):
             "published": _("Untick it to keep a draft, or to withdraw the page at once."),
             "publish_at": _("A published document stays hidden until this time."),
             "category": _("Visitors can browse and steer by it."),
-            "external_id": _(
-                "Names it in the API, the logs and imports. Left empty, it is made from the title."
-            ),
         }
         widgets = {"credit": widgets.AdminTextareaWidget({"rows": 2})}
 
@@ -71,6 +68,9 @@ class DocumentForm(forms.ModelForm):
         self.initial["opened"] = self.instance.updated_at.isoformat() if self.instance.pk else ""
         if "external_id" in self.fields:
             self.fields["external_id"].required = False
+            self.fields["external_id"].help_text = _(
+                "Left empty, it is made from the title. It cannot change."
+            )
 
     def is_multipart(self) -> bool:
         return True  # URL-encoding would triple a Japanese text, and take a long one over the size limit.

@@ -60,6 +60,10 @@ class CorpusList(Scoped, admin.ModelAdmin):
             context = {"title": corpora[0].name, "corpus": corpora[0], "tabs": tabs(request, corpora[0])}
         return super().changelist_view(request, context)
 
+    def get_list_display(self, request: HttpRequest) -> Any:
+        is_one = len(corpora_in_view(request)) == 1
+        return [column for column in self.list_display if not (is_one and column == "corpus")]
+
     def corpus_to_add_to(self, request: HttpRequest) -> Corpus | None:
         """The one whose list the editor came from, or their only one."""
         asked = request.GET.get(CORPUS) or QueryDict(request.GET.get("_changelist_filters")).get(CORPUS)

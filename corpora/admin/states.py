@@ -27,9 +27,10 @@ class State(TextChoices):
     def among(self, documents: DocumentQuerySet) -> DocumentQuerySet:
         if self == State.PUBLISHED:
             return documents.released()
+        # Written with IN, because SQLite uses no index for a bare boolean column.
         if self == State.SCHEDULED:
-            return documents.filter(published=True, publish_at__gt=timezone.now())
-        return documents.filter(published__in=[False])  # SQLite uses no index for `NOT published`.
+            return documents.filter(published__in=[True], publish_at__gt=timezone.now())
+        return documents.filter(published__in=[False])
 
 
 class Tally(NamedTuple):

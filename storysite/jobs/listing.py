@@ -43,7 +43,7 @@ class NearSightedPaginator(Paginator):
 class BigTableAdmin(admin.ModelAdmin):
     """Never counts, loads or lists all that matches. Django's confirmation pages would do all three."""
 
-    list_per_page = 50
+    list_per_page = list_max_show_all = 50
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     actions: Any = ["delete_selected"]
