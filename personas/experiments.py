@@ -4,11 +4,9 @@ from django import forms
 from django.db.models import BLANK_CHOICE_DASH
 from django.utils.translation import gettext_lazy as _
 
+from personas.models import Cast
 from storysite.interactions.forms import ArmForm
 
 
 class PersonaArmForm(ArmForm):
-    method = forms.ChoiceField(
-        label=_("Method"),
-        choices=[*BLANK_CHOICE_DASH, ("default", _("Default")), ("paper", _("The paper's model"))],
-    )
+    method = forms.ChoiceField(label=_("Method"), choices=[*BLANK_CHOICE_DASH, *Cast.Method.choices])

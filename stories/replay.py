@@ -22,7 +22,7 @@ def replay(
 ) -> Iterator[tuple[Impression, dict[str, Alternative]]]:
     try:
         model = StoryModel.from_bundle(bundles.read(version.path))
-    except bundles.DamagedBundle:  # It was pruned just now.
+    except (bundles.DamagedBundle, KeyError):  # It was pruned just now, or another release wrote it.
         return
     shelf = Shelf(Corpus.objects.get(subject=version.subject), Live(model, version.pk, version.folder))
     for impression in impressions:

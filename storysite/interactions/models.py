@@ -67,7 +67,7 @@ class Experiment(models.Model):
         _("hypothesis"), blank=True, help_text=_("What you expect, on which measure, and when you will stop.")
     )
     started_at = models.DateTimeField(_("launched"), null=True, editable=False)
-    stopped_at = models.DateTimeField(_("stopped"), null=True, editable=False)
+    stopped_at = models.DateTimeField(_("ended"), null=True, editable=False)
 
     objects = ExperimentQuerySet.as_manager()
 

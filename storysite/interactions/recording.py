@@ -66,7 +66,7 @@ def record_impression(
         arm=arm,
         chain=list(chain),
         context=context or {},
-        text=text,
+        text=text if caller.logged_id else "",  # Nobody could erase these words, or consent to share them.
     )
     if key:
         listed = [shown.item for shown in items]

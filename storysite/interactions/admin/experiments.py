@@ -40,6 +40,7 @@ class LockedArms(admin.TabularInline):
     fields = readonly_fields = ("name", "weight", "method", "locked_settings")
     can_delete = False
     max_num = 0
+    Media = DraftArms.Media
 
     @admin.display(description=_("settings"))
     def locked_settings(self, arm: Arm) -> str:

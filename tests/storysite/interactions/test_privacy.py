@@ -67,6 +67,12 @@ def test_erasure_takes_one_visitors_log_and_stories(browser_of_visitor, visitor,
     assert list(Visitor.objects.values_list("opted_out", "shares_texts")) == [(True, False)]
 
 
+def test_words_that_nobody_could_erase_are_not_kept(show, new_visitor):
+    show("a", text="words", to=new_visitor(returning=False, keeps_cookies=False))
+
+    assert Impression.objects.get().text == ""
+
+
 def test_erasure_retrains_only_a_model_that_could_have_learned(show, visitor, new_visitor, corpus):
     record_reaction(show("a"), "a", "click")
     finish_training(corpus)
