@@ -19,11 +19,12 @@ from stories.engine.subgraph import Gap, Subgraph, gaps_of, grow
 from stories.engine.waypoints import step_weights, waypoint_features
 
 # A chain's score is a sum of these parts.
-WAYPOINT = 20.0  # Times each page's chance of lying on a reader's way.
+WAYPOINT = 28.0  # Times each page's chance of lying on a reader's way...
+COHERENCE = 1.5  # ...or times each link's log cosine. The first takes over as a corpus gains readers.
 ROUTE = 0.5  # Times the log weight of each step.
-EMISSION = 0.3  # Times the log cosine between each page and its slot's smoothed state.
+EMISSION = 0.5  # Times the log cosine between each page and its slot's smoothed state.
 FAINT_COST = 3.0  # Times the log of how far a link's cosine falls short of...
-FAINT = 0.8  # ...this share of the strongest weakest link to be had.
+FAINT = 0.7  # ...this share of the strongest weakest link to be had.
 PICK_BONUS = 8.0
 COPY_COST = 20.0
 FORBIDDEN = -1e5
@@ -39,11 +40,14 @@ def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
         return {}
     graph = grow(model, frame, limit)
     steps = ROUTE * np.log(step_weights(graph)) + _rules(graph, frame)
+    # Readers' ways run through hubs, which make a dull story unless this corpus's readers do like them.
+    trust = (model.transitions.total + 0.1 * model.size) / (model.transitions.total + model.size)
+    steps += (1 - trust) * COHERENCE * np.log(0.005 + graph.cosines.clip(max=0.25))
     places = _emissions(graph, frame)
     strongest_weakest = 1.0
     for gap in gaps_of(frame):
         shares = np.exp(log_softmax(model.scorer.waypoints(waypoint_features(model, graph, gap))))
-        places[gap.positions, graph.given :] += WAYPOINT * -np.expm1(-shares * len(gap.positions))
+        places[gap.positions, graph.given :] += trust * WAYPOINT * -np.expm1(-shares * len(gap.positions))
         strongest_weakest = min(strongest_weakest, _weakest_links(graph, gap)[-1])
     steps -= FAINT_COST * np.log((FAINT * strongest_weakest + 0.005) / (graph.cosines + 0.005)).clip(min=0)
     chain = _beam_search(steps, places)

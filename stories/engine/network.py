@@ -11,8 +11,6 @@ from stories.engine.arrays import log_softmax
 from stories.engine.bundle import restore
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-# The share of the chance that follows the readers' counts, whatever the networks make of them.
-DIRECT_VOTE = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,8 +42,7 @@ class Scorer:
 
     def by_readers(self, table: np.ndarray, by_text: np.ndarray) -> np.ndarray:
         """Log chances."""
-        chances = np.exp(log_softmax(self.readers(with_verdict(table, by_text))))
-        return np.log(1e-30 + (1 - DIRECT_VOTE) * chances + DIRECT_VOTE * table[:, len(self.text.direct)])
+        return log_softmax(self.readers(with_verdict(table, by_text)))
 
 
 def with_verdict(table: np.ndarray, by_text: np.ndarray) -> np.ndarray:

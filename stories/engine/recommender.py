@@ -12,14 +12,19 @@ from stories.engine.query import Reason, ReasonKind
 from stories.engine.ranking import Ranking
 from stories.engine.reasons import shared_terms
 from stories.engine.routes import Mass, total, walk_to
-from stories.engine.story import Story
+from stories.engine.story import Page, Story
 from stories.engine.tfidf import Basis, Vector, mix
 
+# Whatever the networks say, these shares of the chance go by the readers' counts and by likeness alone.
+# So a clear favourite always rises, and so does a new page that nothing names yet.
+VOTE_SHARE = 0.1
+LIKENESS_SHARE = 0.1
 FOUND_BY_INPUT = 40
 # The most that each input adds to a log chance.
 THEME_PULL = 8.0
-LIKED_PULL = 4.0
-GOAL_PULL = 5.0
+LIKED_PULL = 6.0
+GOAL_PULL = 3.0
+STEERED_WEIGHT = 0.6  # What is left of the story's own say under a theme or a like.
 DISLIKED_PUSH = 12.0  # Times the cosine.
 GOAL_HORIZON = 3
 DECISIVE = 0.5  # An input is a page's reason when it pulls with this share of its most.
@@ -30,33 +35,48 @@ def rank(model: StoryModel, story: Story, limit: int) -> Ranking:
     if not story.pages or not model.size:
         return (rank_similar if len(story.steering.terms) else rank_popular)(model, story, limit)
     inputs = _inputs(story)
-    leads = _leads_to_goal(model, story)
     found = [found for vector, _ in inputs.values() for found in _search(model, story, vector)]
-    rows = candidates(model, story, leads[0][best(leads[1], FOUND_BY_INPUT)], *found)
-    evidence = weigh_up(model, story, rows)
-    table = evidence.table(len(rows))
-    by_text = model.scorer.by_text(table)
-    unsteered = model.scorer.by_readers(table, by_text) if evidence.readers else by_text
-    pulls, push = _pulls(model, story, rows, inputs)
-    scores = unsteered - push + sum(pulls[kind] * most for kind, (_, most) in inputs.items())
     if story.goal:
-        scores += np.log1p(look_up(*leads, rows) / 1e-3)
+        leads = _leads_to_goal(model, story.goal)
+        found.append(leads[0][best(leads[1], FOUND_BY_INPUT)])
+    rows = candidates(model, story, *found)
+    evidence = weigh_up(model, story, rows)
+    scores, gain_from_readers = _log_chances(model, evidence, len(rows))
+    if inputs.keys() - {ReasonKind.GOAL}:
+        scores *= STEERED_WEIGHT
+    pulls, push = _pulls(model, story, rows, inputs)
+    lift = sum(pulls[kind] * most for kind, (_, most) in inputs.items()) - push
+    if story.goal:
+        lift += np.log1p(look_up(*leads, rows) / 1e-3)
+        if not _is_within_reach(model, story.pages[-1], story.goal.row):
+            lift[rows == story.goal.row] = 0
+    scores += lift
     chosen = _without_duplicates(model, story, rows, scores, limit)
 
     def explain(document: int) -> Reason:
-        at = rows.searchsorted(document)
+        at = int(rows.searchsorted(document))
         if (kind := max(pulls, key=lambda each: pulls[each][at], default=None)) and pulls[kind][
             at
         ] > DECISIVE:
             return Reason(kind, shared_terms(model, document, inputs[kind][0]))
-        if story.goal and document in leads[0]:
+        if story.goal and look_up(*leads, rows[at : at + 1])[0] > 1e-3:
             return Reason(ReasonKind.GOAL, shared_terms(model, document, story.goal.vector))
-        return Reason(
-            _strongest_evidence(evidence, at, unsteered[at] - by_text[at]),
-            shared_terms(model, document, story.context),
-        )
+        kind = _strongest_evidence(evidence, at, gain_from_readers[at])
+        return Reason(kind, shared_terms(model, document, story.context))
 
     return Ranking(rows[chosen], np.exp(log_softmax(scores)[chosen], dtype=float), explain)
+
+
+def _log_chances(model: StoryModel, evidence: Evidence, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Before any steering, and how much of each is owed to readers."""
+    table = evidence.table(count)
+    by_text = model.scorer.by_text(table)
+    by_likeness = np.exp(log_softmax(np.asarray(3 * evidence.text["context"] + 2 * evidence.text["last"])))
+    chances = np.exp(model.scorer.by_readers(table, by_text) if evidence.readers else by_text)
+    chances = (1 - VOTE_SHARE - LIKENESS_SHARE) * chances + VOTE_SHARE * evidence.readers.get("went_share", 0)
+    return np.log(1e-9 + chances + LIKENESS_SHARE * by_likeness), chances - (1 - LIKENESS_SHARE) * np.exp(
+        by_text
+    )
 
 
 def _inputs(story: Story) -> dict[ReasonKind, tuple[Vector, float]]:
@@ -85,12 +105,17 @@ def _pulls(
     return dict(zip(inputs, pulls.T, strict=True)), DISLIKED_PUSH * unwanted.max(axis=1, initial=0)
 
 
-def _leads_to_goal(model: StoryModel, story: Story) -> Mass:
-    """Sorted rows, and each one's chance of being the goal or reaching it soon."""
-    if not story.goal:
-        return np.empty(0, np.int32), np.empty(0)
-    return total(
-        [(np.array([story.goal.row]), np.ones(1)), *islice(walk_to(model, story.goal), GOAL_HORIZON)]
+def _leads_to_goal(model: StoryModel, goal: Page) -> Mass:
+    """Each page's chance of being the goal or of reaching it soon."""
+    return total([(np.array([goal.row]), np.ones(1)), *islice(walk_to(model, goal), GOAL_HORIZON)])
+
+
+def _is_within_reach(model: StoryModel, last: Page, goal: int) -> bool:
+    """Until it is, the goal's own pull would make the story jump straight there."""
+    return (
+        goal in last.near[0][: 3 + model.size // 20]
+        or goal in last.links[0]
+        or (last.row >= 0 and goal in row(model.transitions.steps, last.row)[0])
     )
 
 
