@@ -18,10 +18,9 @@ from stories.engine.story import VAGUE_PRIOR, Page
 from stories.engine.subgraph import Gap, Subgraph, gaps_of, grow
 from stories.engine.waypoints import step_weights, waypoint_features
 
-# A chain's score is a sum of these parts.
-WAYPOINT = 28.0  # Times each page's chance of lying on a reader's way...
-COHERENCE = 1.5  # ...or times each link's log cosine. The first takes over as a corpus gains readers.
-ROUTE = 0.5  # Times the log weight of each step.
+# A chain's score is the log weight of its steps, and these parts.
+WAYPOINT = 40.0  # Times each page's chance of lying on a reader's way...
+COHERENCE = 1.0  # ...or times each link's log cosine. The first takes over as a corpus gains readers.
 EMISSION = 0.5  # Times the log cosine between each page and its slot's smoothed state.
 FAINT_COST = 3.0  # Times the log of how far a link's cosine falls short of...
 FAINT = 0.7  # ...this share of the strongest weakest link to be had.
@@ -39,7 +38,7 @@ def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
     if not frame.slots or model.size == len(frame.closed):
         return {}
     graph = grow(model, frame, limit)
-    steps = ROUTE * np.log(step_weights(graph)) + _rules(graph, frame)
+    steps = np.log(step_weights(graph)) + _rules(graph, frame)
     # Readers' ways run through hubs, which make a dull story unless this corpus's readers do like them.
     trust = (model.transitions.total + 0.1 * model.size) / (model.transitions.total + model.size)
     steps += (1 - trust) * COHERENCE * np.log(0.005 + graph.cosines.clip(max=0.25))

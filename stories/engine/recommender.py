@@ -23,9 +23,10 @@ FOUND_BY_INPUT = 40
 # The most that each input adds to a log chance.
 THEME_PULL = 8.0
 LIKED_PULL = 6.0
-GOAL_PULL = 3.0
+GOAL_PULL = 4.0
 STEERED_WEIGHT = 0.6  # What is left of the story's own say under a theme or a like.
 DISLIKED_PUSH = 12.0  # Times the cosine.
+FULL_MATCH = 0.3  # A cosine.
 GOAL_HORIZON = 3
 DECISIVE = 0.5  # An input is a page's reason when it pulls with this share of its most.
 FAINT_COSINE = 0.015
@@ -47,7 +48,7 @@ def rank(model: StoryModel, story: Story, limit: int) -> Ranking:
     pulls, push = _pulls(model, story, rows, inputs)
     lift = sum(pulls[kind] * most for kind, (_, most) in inputs.items()) - push
     if story.goal:
-        lift += np.log1p(look_up(*leads, rows) / 1e-3)
+        lift += np.log1p(look_up(*leads, rows) / 3e-4)
         if not _is_within_reach(model, story.pages[-1], story.goal.row):
             lift[rows == story.goal.row] = 0
     scores += lift
@@ -100,6 +101,7 @@ def _pulls(
         return {}, 0.0
     basis = Basis(model.space, [*(vector for vector, _ in inputs.values()), *story.disliked])
     wanted, unwanted = np.split(basis.dots(rows, basis.dense), [len(inputs)], axis=1)
+    wanted = wanted.clip(max=FULL_MATCH)
     shares = wanted / (abs(wanted).max(axis=0, initial=0) + 1e-9)
     pulls = np.sign(shares) * np.log10(1 + 9 * abs(shares))
     return dict(zip(inputs, pulls.T, strict=True)), DISLIKED_PUSH * unwanted.max(axis=1, initial=0)

@@ -18,6 +18,7 @@ from stories.engine.tfidf import TERMS_PER_DOCUMENT, ZERO, Vector, mix
 WINDOW = 10  # The steps that the filter sees. Older ones have faded from its state.
 LONGEST_TEXT = 20_000  # Characters of a text that are read while a visitor waits.
 THEME_SAMPLE = 200
+EXPANSION = 15
 VAGUE_PRIOR = 1e6
 
 
@@ -173,7 +174,12 @@ def _theme(model: StoryModel, query: Query) -> Vector:
         texts, weights = zip(*query.words, strict=True)
         analysis = analyse((text[:LONGEST_TEXT] for text in texts), model.settings.lexicon())
         words = [model.space.weigh(counts) for counts in _known_counts(model, analysis)]
-        parts.append(mix(words, weights).unit())
+        typed = mix(words, weights).unit()
+        # The paper's B: a word also raises the terms of the documents that are most about it.
+        parts += [
+            typed,
+            model.space.centre(model.space.search(typed, min(EXPANSION, 1 + model.size // 20))[0]),
+        ]
     return mix(parts, np.ones(len(parts))).top(TERMS_PER_DOCUMENT).unit()
 
 
