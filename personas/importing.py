@@ -68,7 +68,11 @@ class Passage:
         if document:
             identity = digest_of(f"document {document.pk}")
             return Source(
-                persona=persona, identity=identity, document=document, document_digest=document.digest
+                persona=persona,
+                identity=identity,
+                title=record.title,
+                document=document,
+                document_digest=document.digest,
             )
         details = {"title": record.title, "url": record.url, "date": record.date, "credit": record.credit}
         if len(self.sentences) == 1 and not any(details.values()):
@@ -178,9 +182,8 @@ class _Merge:
         these = {"cast": cast.pk, "imported__in": digests if not persona or persona.pk else []}
         speaker = persona and persona.pk
         # The speaker is picked out here, so that the database has one index to choose from.
-        self.stored = {
-            row.imported: row for row in Utterance.objects.filter(**these) if row.persona_id == speaker
-        }
+        stored = Utterance.objects.filter(**these).annotate(source_identity=F("source__identity"))
+        self.stored = {row.imported: row for row in stored if row.persona_id == speaker}
         self.deleted = {row.imported for row in Deletion.objects.filter(**these) if row.persona_id == speaker}
         relabelled = (
             self.stored.values() if any(one.record.topics or one.is_labelled for one in batch) else []
@@ -193,19 +196,19 @@ class _Merge:
         self.labels: list[Remark] = []
 
     def add(self, passage: Passage) -> Outcome:
-        changes = {self._add(passage, digest, text) for digest, text in passage.sentences.items()}
-        if changes == {Change.NEW} or (
-            Change.NEW in changes and self.stored.keys().isdisjoint(passage.sentences)
-        ):
-            change = Change.NEW
-        elif changes & {Change.NEW, Change.CHANGED}:
-            change = Change.CHANGED
-        else:
-            change = Change.KEPT if Change.KEPT in changes else Change.UNCHANGED
+        source = self.persona and passage.source(self.persona)
+        changes = {self._add(passage, source, digest, text) for digest, text in passage.sentences.items()}
+        # Texts share short sentences by chance. That does not make one a new version of the other.
+        is_revised = source and any(
+            self.stored[digest].source_identity == source.identity
+            for digest in self.stored.keys() & passage.sentences.keys()
+        )
+        change = min(changes, key=[Change.NEW, Change.CHANGED, Change.KEPT, Change.UNCHANGED].index)
+        change = Change.CHANGED if change is Change.NEW and is_revised else change
         record = passage.record
         return Outcome(change, record.file, record.line, record.title or record.text[:60])
 
-    def _add(self, passage: Passage, digest: int, text: str) -> Change:
+    def _add(self, passage: Passage, source: Source | None, digest: int, text: str) -> Change:
         if stored := self.stored.get(digest):
             return (
                 Change.KEPT if stored.excluded or stored.digest != digest else self._relabel(stored, passage)
@@ -215,7 +218,6 @@ class _Merge:
         if digest in self.seen:
             return Change.UNCHANGED
         self.seen.add(digest)
-        source = self.persona and passage.source(self.persona)
         source = source and self.sources.setdefault(source.identity, source)
         utterance = Utterance(
             cast=self.cast, persona=self.persona, source=source, text=text, digest=digest, imported=digest

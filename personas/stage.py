@@ -185,7 +185,7 @@ class Stage:
         return topics.named(topics.favourites[self.model.personas.index(persona.pk), int(side < 0)])
 
     def topics(self, keys: Iterable[str], only: Collection[Persona] = ()) -> dict[str, Topic]:
-        """In two queries. With `only`, just these personas' opinions are fetched: enough for their views."""
+        """In two queries. `only` fetches just these personas' opinions: enough for their views."""
         found = {key: Topic(self, key) for key in keys}
         listed = self._listed(found, only)
         since = self.cast.subject.live.created_at if self.cast.subject.live else None
@@ -224,7 +224,7 @@ class Stage:
         is_approved, quotable, style = status in Remark.TRUSTED, 1.0, 0.0
         if self.model and row is not None:
             style = float(self.model.style[row, METHODS.index(self.method)])
-            if not is_approved:
+            if not is_approved and not self.model.shortlist.is_approved[row]:  # Else it was undone.
                 opinion_type = CLASSES[self.model.shortlist.opinion[row]] or ""
                 quotable = float(self.model.shortlist.quotable[row])
         rank = (

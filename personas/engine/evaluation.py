@@ -12,7 +12,8 @@ from . import prior, product_model, ranker
 from .counts import SIDES, SIGNS, Cells, clear_polarity
 from .prior import Prior
 from .ranker import Sample
-from .stance import CONFIDENT
+from .remarks import Remarks
+from .stance import CONFIDENT, Evidence, stances
 
 FOLDS = 10
 RANKS = 5
@@ -21,13 +22,13 @@ Scores = dict[str, Any]
 
 
 def common_cells(cells: Cells) -> Cells:
-    """Those of the topics that the most personas have opinions on: all of them, where there are such topics."""
+    """Those of the topics on which every persona has an opinion, or failing that, the most personas."""
     voices = cells.voices()
     return cells[voices[cells.topic] == max(voices.max(initial=0), 2)]
 
 
 def stance_folds(cells: Cells, rng: np.random.Generator) -> Iterator[tuple[Cells, Cells]]:
-    """(known, held out). Every attributed cell is held out once, and a fold takes one persona from a topic."""
+    """(known, held out). Each attributed cell is held out once, and a fold takes one persona per topic."""
     shuffled = cells[np.lexsort((rng.random(len(cells)), rng.permutation(cells.topics)[cells.topic]))]
     fold = np.where(shuffled.attributed, np.cumsum(shuffled.attributed) % FOLDS, -1)
     for number in np.unique(fold[fold >= 0]):
@@ -86,9 +87,26 @@ def stance_report(cells: Cells, chosen: Prior, settings: product_model.Settings)
     return {"held-out cells": scores["cells"], "held-out stance": top_1}
 
 
-def contradictions(counts: np.ndarray, stances: np.ndarray) -> float:
-    """The share of these cells, all of clear polarity, whose stance is on the other side."""
-    return float(np.mean(SIGNS[stances] == -clear_polarity(counts)))
+def evaluate_consistency(remarks: Remarks, cells: Cells, settings: product_model.Settings) -> Scores:
+    """With nothing held out: how often a stance goes against the persona's own clear polarity."""
+    rng = np.random.default_rng(0)
+    clear = cells[cells.attributed & (clear_polarity(cells.counts) != 0)]
+    if not len(clear):
+        return {"cells": 0}
+    chosen, opinions = prior.fit(cells, rng), remarks[remarks.opinion > 0]
+    default = []
+    for topic in np.unique(clear.topic):
+        said = opinions[opinions.topic == topic]
+        evidence = [Evidence.of(said[said.speaker == at].opinions()) for at in range(cells.personas + 1)]
+        found = stances(evidence, chosen)
+        default += [found[speaker].polarity for speaker in clear.speaker[clear.topic == topic]]
+    sides = {
+        "default": np.array(default),
+        "paper": SIGNS[product_model.fit(cells, settings, rng).predict(clear.topic, clear.speaker).argmax(1)],
+        "majority": SIGNS[cells.counts.sum(0).argmax()],
+    }
+    against = {name: float(np.mean(side == -clear_polarity(clear.counts))) for name, side in sides.items()}
+    return {"cells": len(clear), "methods": {name: {"against": share} for name, share in against.items()}}
 
 
 def evaluate_style(sample: Sample, source: np.ndarray) -> Scores:
@@ -107,7 +125,7 @@ def evaluate_style(sample: Sample, source: np.ndarray) -> Scores:
             sample[(fold == held_out) & (sample.speaker < sample.personas)],
         )
         scores = {
-            "default": ranker.fit_default(known, rng).scores(held.rich),
+            "default": ranker.fit_default(known).scores(held.rich),
             "paper": ranker.fit_paper(known, rng, common).scores(held.paths),
             "chance": np.zeros((len(held.speaker), sample.personas)),
         }
@@ -137,7 +155,7 @@ def ranking_accuracy(scores: np.ndarray, is_own: np.ndarray) -> tuple[float, flo
 
 
 def _queries(held: Sample, topics: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
-    """A topic is asked in a fold where every persona has something to say on it, so that none wins unopposed."""
+    """A topic is asked in a fold where every persona speaks of it, so that none wins unopposed."""
     about = held.topics[:, topics].tocsc()
     candidates = np.split(about.indices, about.indptr[1:-1])
     speakers = [np.unique(held.speaker[rows]) for rows in candidates]

@@ -117,7 +117,7 @@ def _style(
 ) -> np.ndarray:
     progress("learning styles", 0, 1)
     _ids, sample = style_sample(remarks, personas, read_lines, rng)
-    default, paper = ranker.fit_default(sample, rng), ranker.fit_paper(sample, rng, sample.shared_topics())
+    default, paper = ranker.fit_default(sample), ranker.fit_paper(sample, rng, sample.shared_topics())
     style = np.zeros((len(listed), len(METHODS)), np.float32)
     opinions = np.flatnonzero((listed.opinion > 0) & (listed.speaker < personas))
     for start in range(0, len(opinions), _BATCH):

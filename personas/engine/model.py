@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from .correction import Correction
-from .counts import TYPES, Cells
+from .counts import Cells
 from .prior import Prior
 from .product_model import ProductModel
 from .remarks import Remarks
-from .stance import Evidence, Stance, stance
+from .stance import Evidence, Stance, stances
 
 DEFAULT, PAPER = METHODS = ("default", "paper")
 
@@ -58,16 +58,11 @@ class CastModel:
 
     def stances(self, key: str, evidence: Sequence[Evidence], method: str) -> list[Stance]:
         """Each persona's stance, given every persona's evidence and, last, the unattributed."""
-        everyone = np.arange(len(self.personas))
         number = self.topics.number(key)
-        if method == PAPER and number is not None:
-            return [Stance.likeliest(row) for row in self.product.predict(everyone * 0 + number, everyone)]
-        # Each persona gets a copy of the topic that lacks its own cell.
-        counts = np.array([cell.counts for cell in evidence]).reshape(-1, TYPES)
-        copy, speaker = np.nonzero((everyone[:, None] != np.arange(len(counts))) & counts.any(1))
-        others = Cells(copy, speaker, counts[speaker], len(everyone), len(everyone))
-        priors = self.prior.predict(others, everyone, everyone)
-        return [stance(cell, prior, self.prior.alpha) for cell, prior in zip(evidence, priors, strict=False)]
+        if method == DEFAULT or number is None:
+            return stances(evidence, self.prior)
+        everyone = np.arange(len(self.personas))
+        return list(map(Stance.likeliest, self.product.predict(np.full_like(everyone, number), everyone)))
 
     def to_bundle(self) -> dict[str, Any]:
         bundle = {}

@@ -32,13 +32,17 @@ class Act(StrEnum):
 
 
 _COURTESIES = {
-    Act.GOODBYE: "さよう?なら|またね|また[来き]ます|また今度|ばいばい|バイバイ|おやすみ(?:なさい)?|じゃあね|失礼します|\\b(?:good)?bye\\b",
-    Act.THANKS: "ありがと|有り?難う|おおきに|サンキュー|\\bthank(?:s| you)\\b",
-    Act.WHO: "自己紹介|(?:あなた|君|きみ|あんた)(?:は|って)(?:誰|だれ|どなた|何|AI|人間|ロボット|本物)|^(?:誰|だれ|どなた)"
-    "|(?:^|あなたの|君の|お)名前[はを]|何者|どんな[人方](?:です|なの|\\?)|何歳|おいくつ|\\bwho are you\\b",
-    Act.TOPICS: "(?:何|なに)(?:を|が|について|の話[をが]?)(?:話せ|聞け|聞いた|できる)|どんな話|話題を変え|[別他]の話題",
-    Act.HELLO: "こんにち[はわ]|こんばん[はわ]|おはよう?|お早う|(?:はじ|初)めまして|よろしく|やあ|ハロー|やっほ|ヤッホ|もしもし|どうも"
-    "|お?元気(?:ですか|\\?)|調子は?どう|お[疲つ]か?れ(?:様|さま)?|ごきげんよう|\\b(?:hello|hi|hey)\\b",
+    Act.GOODBYE: "さよう?なら|またね|また[来き]ます|また今度|ばいばい|バイバイ|おやすみ(?:なさい)?|"
+    r"じゃあね|失礼します|\b(?:good)?bye\b",
+    Act.THANKS: r"ありがとう?|有り?難う|おおきに|サンキュー|\bthank(?:s| you)\b",
+    Act.WHO: "自己紹介|(?:あなた|君|きみ|あんた)(?:は|って)(?:誰|だれ|どなた|何者|AI|人間|ロボット|本物)"
+    r"(?=です|なの|でしょ|\W|$)|^(?:誰|だれ|どなた)(?=です|\W|$)|(?:^|あなたの|君の|お)名前[はを]|"
+    r"^何者|^どんな[人方](?:です|なの|\?)|何歳|おいくつ|\bwho are you\b",
+    Act.TOPICS: "(?:何|なに)(?:を|が|について|の話[をが]?)(?:話せ|聞け|聞いた|できる)|"
+    "どんな話題?|話題を変え|[別他]の話題?",
+    Act.HELLO: "こんにち[はわ]|こんばん[はわ]|おはよう?|お早う|(?:はじ|初)めまして|よろしく|^やあ|ハロー|"
+    r"やっほ|ヤッホ|もしもし|^どうも|お?元気(?:ですか|\?)|調子は?どう|お(?:疲|つか)れ(?:様|さま)?|"
+    r"ごきげんよう|\b(?:hello|hi|hey)\b",
 }
 _WHY = re.compile(
     "なぜ|何故|なんで(?!す|しょ|も)|何で(?!す|しょ|も)|どうして|理由|根拠|どこが|どのへん|どの辺|\\bwhy\\b"
@@ -113,7 +117,7 @@ def _synonyms() -> dict[str, list[str]]:
 
 
 def _subjects(text: str, topics: Topics | None) -> list[Subject]:
-    """The longest topics that the cast knows, and the other noun compounds, by how the sentence marks them."""
+    """The longest topics that the cast knows, and other noun compounds, by how the sentence marks them."""
     words = morphemes(text)
     found: dict[tuple[int, int], Subject] = {}
     taken: set[int] = set()

@@ -48,7 +48,7 @@ class Sample:
         )
 
     def shared_topics(self) -> np.ndarray:
-        """Those that the most personas speak of: all of them, as in the paper, where there are such topics."""
+        """Those that every persona speaks of, as in the paper, or failing that, the most personas."""
         voices = _speakers_using(self.topics, self.speaker, self.personas)
         return np.flatnonzero(voices == max(voices.max(initial=0), 2))
 
@@ -109,7 +109,7 @@ def fit_paper(sample: Sample, rng: np.random.Generator, topics: np.ndarray) -> R
     return Ranker(columns, _weights(svm, differences, len(columns), sample.personas))
 
 
-def fit_default(sample: Sample, _rng: np.random.Generator) -> Ranker:
+def fit_default(sample: Sample) -> Ranker:
     """Each persona against all the others, on every topic, with tf-idf of characters, words and phrasing."""
     frequency = np.bincount(sample.rich.indices, minlength=sample.rich.shape[1])
     columns = np.flatnonzero(frequency > 1)

@@ -9,6 +9,7 @@ import numpy as np
 
 from . import style
 from .analysis import CLASSES, Sentence, Topic, analyse, score_pairs, topic_key
+from .stance import Opinion
 
 VERSION = 1  # Raise it when `read` changes, and every utterance is analysed again.
 LONGEST_TOPIC = 30
@@ -101,6 +102,10 @@ class Remarks:
     def joined(cls, parts: Sequence[Self]) -> Self:
         nothing = [np.empty(0, bool if column.name == "is_approved" else np.int8) for column in fields(cls)]
         return cls(*map(np.concatenate, zip(nothing, *(vars(part).values() for part in parts), strict=True)))
+
+    def opinions(self) -> list[Opinion]:
+        rows = zip(self.opinion, self.quotable.tolist(), self.is_approved.tolist(), strict=True)
+        return [Opinion(name, *rest) for number, *rest in rows if (name := CLASSES[number])]
 
     def __len__(self) -> int:
         return len(self.id)

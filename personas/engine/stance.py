@@ -1,13 +1,14 @@
 """A persona's stance on a topic: its own evidence over the prior."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from .analysis import OPINION_TYPES, polarity
-from .counts import SIDES, SIGNS, TYPES, clear_polarity, normalised
+from .counts import SIDES, SIGNS, TYPES, Cells, clear_polarity, normalised
+from .prior import Prior
 
 QUOTABLE = 0.5  # An opinion that no editor has seen is quoted from this probability up.
 CONFIDENT = 0.65  # A stance is inferred aloud when its polarity is at least this likely.
@@ -75,6 +76,17 @@ class Stance:
         return cls(OPINION_TYPES[best], float(probabilities[SIGNS[best] == SIGNS].sum()))
 
 
-def stance(evidence: Evidence, prior: np.ndarray, alpha: float) -> Stance:
-    """P(y | x, c) ∝ n(x, y, c) + α prior(y | x, c)."""
-    return Stance.likeliest(normalised(evidence.weights + alpha * prior), evidence.admitted())
+def stances(evidence: Sequence[Evidence], prior: Prior) -> list[Stance]:
+    """Each persona's stance on a topic: P(y | x, c) ∝ n(x, y, c) + α prior(y | x, c).
+
+    `evidence` has an entry for each persona and, last, one for unattributed utterances.
+    """
+    counts = np.array([cell.counts for cell in evidence])
+    everyone = np.arange(len(evidence) - 1)
+    # Each persona gets a copy of the topic that lacks its own cell.
+    copy, speaker = np.nonzero((everyone[:, None] != np.arange(len(evidence))) & counts.any(1))
+    others = Cells(copy, speaker, counts[speaker], len(everyone), len(everyone))
+    return [
+        Stance.likeliest(normalised(own.weights + prior.alpha * expected), own.admitted())
+        for own, expected in zip(evidence[:-1], prior.predict(others, everyone, everyone), strict=True)
+    ]

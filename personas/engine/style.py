@@ -14,7 +14,7 @@ _MULTIPLIER = np.uint32(0x9E3779B1)
 
 
 def path_features(sentence: Sentence) -> np.ndarray:
-    """The paper's (section 6.1): base forms, and contiguous and non-contiguous 2-grams on dependency paths."""
+    """Section 6.1: base forms, and contiguous and non-contiguous 2-grams on dependency paths."""
     contiguous, apart = sentence.tree.path_bigrams()
     return _hashed([*sentence.lemmas, *map(" ".join, contiguous), *map("\t".join, apart)])
 

@@ -2,7 +2,6 @@ import unicodedata
 from functools import cached_property
 from typing import Any, Self
 
-from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.urls import reverse
@@ -137,7 +136,6 @@ class PinnedStance(models.Model):
     class Meta:
         verbose_name = _("pinned stance")
         verbose_name_plural = _("pinned stances")
-        constraints = [models.UniqueConstraint(fields=["persona", "key"], name="one_pin_per_topic")]
 
     def __str__(self) -> str:
         return f"{self.topic}: {self.opinion_type}"
@@ -145,8 +143,3 @@ class PinnedStance(models.Model):
     def save(self, **options: Any) -> None:  # type: ignore[override]
         self.key = key_of(self.topic)
         super().save(**options)
-
-    def clean(self) -> None:
-        same = PinnedStance.objects.filter(persona=self.persona_id, key=key_of(self.topic))
-        if same.exclude(pk=self.pk).exists():
-            raise ValidationError({"topic": _("This topic is pinned already, perhaps in another spelling.")})

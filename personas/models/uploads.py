@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from corpora.models import Upload
+from corpora.models import Corpus, Upload
 from corpora.models.uploads import VISIBILITY_FIELDS
 from corpora.outcomes import Atomic, Outcome
 from corpora.readers.source import Entries
@@ -24,6 +24,17 @@ class UtteranceUpload(Upload):
     }
 
     persona = models.ForeignKey(Persona, models.CASCADE, related_name="uploads", verbose_name=_("persona"))
+    corpus = models.ForeignKey(
+        Corpus,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("or a corpus"),
+        help_text=_(
+            "Its documents must be this persona's own words. Each is quoted only while it is public."
+        ),
+    )
 
     class Meta(Upload.Meta):
         verbose_name = _("utterance import")
@@ -33,8 +44,13 @@ class UtteranceUpload(Upload):
     def subject_key(self) -> str:
         return self.persona.cast.subject_id
 
+    @property
+    def reads_the_database(self) -> bool:
+        return self.corpus_id is not None
+
     def store(self, entries: Entries, *, dry_run: bool, atomic: Atomic) -> Iterator[Outcome]:
-        from personas.importing import import_utterances, passages  # It imports these models.
+        from personas import importing  # It imports these models.
 
         options = {"dry_run": dry_run, "overwrite": self.overwrite}
-        return import_utterances(self.persona.cast, self.persona, passages(entries), atomic=atomic, **options)
+        found = importing.corpus_passages(self.corpus) if self.corpus else importing.passages(entries)
+        return importing.import_utterances(self.persona.cast, self.persona, found, atomic=atomic, **options)

@@ -51,7 +51,7 @@ class Source(models.Model):
 
 
 def _in_use(path: str = "") -> Q:
-    """Not excluded, by a public persona or by nobody, and still part of a public document if it came from one."""
+    """Not excluded, not a hidden persona's, and still in a public document if it came from one."""
     as_cut = Q(digest=OuterRef(f"{path}source__document_digest")) | Q(text__contains=OuterRef(f"{path}text"))
     still_there = Document.objects.public().filter(as_cut, pk=OuterRef(f"{path}source__document"))
     return (

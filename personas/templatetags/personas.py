@@ -4,7 +4,7 @@ from django import template
 
 from personas import phrases
 from personas.engine.analysis import polarity
-from personas.models import Persona
+from personas.models import Persona, Remark
 
 register = template.Library()
 
@@ -25,3 +25,8 @@ def side(opinion_type: str) -> str:
 def tone(persona: Persona) -> str:
     """Personas that were made one after another get different colours."""
     return f"tone-{persona.pk % TONES}"
+
+
+@register.filter
+def around_topic(remark: Remark) -> tuple[str, str, str]:
+    return remark.utterance.text.partition(remark.topic)

@@ -1,0 +1,3 @@
+from personas.admin import casts, uploads, utterances
+
+__all__ = ["casts", "uploads", "utterances"]

@@ -1,0 +1,59 @@
+"""Editors' decisions on what the classifier found. Each holds at once, and feeds the next training."""
+
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from personas.engine.analysis import CLASSES
+from personas.engine.correction import Guesses
+from personas.models import Cast, Persona, Remark
+from personas.stage import Stage
+
+_WINDOW = 200  # The classifier's likeliest, which the cast's correction then puts in order.
+
+
+def remarks_of(cast: Cast, persona: Persona | None = None) -> QuerySet[Remark]:
+    """Hidden personas' too, so that they can be reviewed before they are shown."""
+    remarks = Remark.objects.filter(utterance__cast=cast, utterance__persona__isnull=False)
+    return remarks.filter(utterance__persona=persona) if persona else remarks
+
+
+def queue(cast: Cast, persona: Persona | None, skipped: int = 0) -> list[Remark]:
+    """Undecided opinions, the likeliest views first."""
+    waiting = remarks_of(cast, persona).filter(status__in=Remark.GUESSED, utterance__excluded=False)
+    waiting = waiting.exclude(predicted="").select_related("utterance__persona").order_by("-quotable")
+    allowed = (row for row in waiting.iterator(_WINDOW) if not cast.excludes(row.utterance.text, row.key))
+    remarks = list(islice(allowed, skipped + _WINDOW))
+    if model := Stage(cast).model:
+        guesses = model.correction.apply(
+            Guesses.of([(row.scores, row.predicted, row.quotable) for row in remarks])
+        )
+        for remark, opinion, quotable in zip(
+            remarks, guesses.opinion, guesses.quotable.tolist(), strict=True
+        ):
+            remark.predicted, remark.quotable = CLASSES[opinion] or "", quotable
+    return sorted(remarks, key=lambda remark: -remark.quotable)[skipped:]
+
+
+def approve(remark: Remark, opinion_type: str) -> None:
+    """With no type, it is approved as a mere mention."""
+    _decide(remark, Remark.Status.APPROVED, opinion_type)
+
+
+def reject(remark: Remark) -> None:
+    """The utterance is never again said about this topic."""
+    _decide(remark, Remark.Status.REJECTED)
+
+
+def reopen(remark: Remark) -> None:
+    _decide(remark, Remark.Status.FOUND)
+
+
+@transaction.atomic
+def _decide(remark: Remark, status: Remark.Status, opinion_type: str = "") -> None:
+    remark.status, remark.opinion_type = status, opinion_type
+    remark.decided_at = None if status in Remark.GUESSED else timezone.now()
+    remark.save()
+    remark.utterance.cast.touch()
