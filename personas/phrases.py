@@ -1,6 +1,7 @@
 """The set sentences: everything that a persona says which is not a quotation."""
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from personas.engine.questions import Act
 
@@ -21,18 +22,18 @@ INFERRED = {
 MARKED_AS_INFERRED = _("%(sentence)s (Inferred, not a quotation.)")
 
 MEANINGS = {
-    "感情+": _("likes"),
-    "感情-": _("dislikes"),
-    "批評+": _("praises"),
-    "批評-": _("criticises"),
-    "メリット+": _("sees merit"),
-    "メリット-": _("sees drawbacks"),
-    "採否+": _("adopts"),
-    "採否-": _("avoids"),
-    "出来事+": _("good experience"),
-    "出来事-": _("bad experience"),
-    "当為": _("says it ought"),
-    "要望": _("wishes"),
+    "感情+": pgettext_lazy("stance", "likes"),
+    "感情-": pgettext_lazy("stance", "dislikes"),
+    "批評+": pgettext_lazy("stance", "praises"),
+    "批評-": pgettext_lazy("stance", "criticises"),
+    "メリット+": pgettext_lazy("stance", "sees merit"),
+    "メリット-": pgettext_lazy("stance", "sees drawbacks"),
+    "採否+": pgettext_lazy("stance", "adopts"),
+    "採否-": pgettext_lazy("stance", "avoids"),
+    "出来事+": pgettext_lazy("stance", "good experience"),
+    "出来事-": pgettext_lazy("stance", "bad experience"),
+    "当為": pgettext_lazy("stance", "says it ought"),
+    "要望": pgettext_lazy("stance", "wishes"),
 }
 
 # A conversation goes through each list in turn.

@@ -173,7 +173,7 @@ class Stage:
         return list(self.cast.personas.filter(is_public=True))
 
     def featured(self, count: int, start: int = 0) -> list[str]:
-        """The topics with the most voices. Like `favourites`, these are keys that `topics` has yet to check."""
+        """The topics with the most voices: keys that `topics` has yet to check, like `favourites`."""
         return (
             self.model.topics.named(self.model.topics.featured[start : start + count]) if self.model else []
         )

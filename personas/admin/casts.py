@@ -1,16 +1,18 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Count
 from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html_join
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from personas.admin.forms import PinFormSet
 from personas.admin.review import review
-from personas.models import Cast, Persona, PinnedStance, Utterance
-from storysite.jobs.scoping import Scoped, ScopedFilter, TrainableAdmin
+from personas.models import Cast, Persona, PinnedStance
+from storysite.jobs.health import HealthAdmin, Link
+from storysite.jobs.listing import NAMED, BigTableAdmin
+from storysite.jobs.scoping import Scoped, ScopedFilter
 
 
 def _links(*links: tuple[Any, str]) -> str:
@@ -18,8 +20,9 @@ def _links(*links: tuple[Any, str]) -> str:
 
 
 @admin.register(Cast)
-class CastAdmin(TrainableAdmin):
-    list_display = ["name", "slug", "is_public", "method", "work"]
+class CastAdmin(BigTableAdmin, HealthAdmin):
+    list_display = ["name", "slug", "visibility", "method", "health"]
+    deletion_notice = _("Its personas, utterances and conversations go with it.")
     search_fields = ["name", "slug"]
     fieldsets = [
         (None, {"fields": ["name", "slug", "description", "is_public", "editors"]}),
@@ -37,12 +40,33 @@ class CastAdmin(TrainableAdmin):
         view = self.admin_site.admin_view(lambda request, pk: review(self, request, pk))
         return [path("<int:pk>/review/", view, name="personas_cast_review"), *super().get_urls()]
 
-    @admin.display(description=_("go to"))
-    def work(self, cast: Cast) -> str:
-        return _links(
-            (_("Personas"), f"{reverse('admin:personas_persona_changelist')}?cast__id__exact={cast.pk}"),
-            (_("Review views"), reverse("admin:personas_cast_review", args=[cast.pk])),
-        )
+    def tabs(self, request: HttpRequest, cast: Cast) -> list[Link]:
+        own = f"?cast__id__exact={cast.pk}"
+        return [
+            Link(gettext("Personas"), reverse("admin:personas_persona_changelist") + own),
+            Link(gettext("Utterances"), reverse("admin:personas_utterance_changelist") + own),
+            Link(gettext("Import"), reverse("admin:personas_utteranceupload_add")),
+            Link(gettext("Review views"), reverse("admin:personas_cast_review", args=[cast.pk])),
+            *super().tabs(request, cast),
+        ]
+
+    def notes(self, request: HttpRequest, cast: Cast) -> list[Link]:
+        return [
+            Link(persona.name, reverse("admin:personas_persona_change", args=[persona.pk]))
+            for persona in cast.personas.all()[:NAMED]
+        ]
+
+    def headline_figures(self, report: dict[str, Any]) -> dict[str, Any]:
+        top_1 = report.get("held-out stance", {})
+        return {
+            gettext("Topics"): report.get("topics"),
+            gettext("Opinions"): report.get("opinions"),
+            gettext("Views that can be quoted"): report.get("views"),
+            gettext("Held-out cells"): report.get("held-out cells"),
+            gettext("Right type: the default"): top_1.get("default"),
+            gettext("Right type: the paper's model"): top_1.get("paper"),
+            gettext("Right type: always the commonest"): top_1.get("majority"),
+        }
 
 
 class PinnedStanceInline(Scoped, admin.TabularInline):
@@ -53,13 +77,14 @@ class PinnedStanceInline(Scoped, admin.TabularInline):
 
 
 @admin.register(Persona)
-class PersonaAdmin(Scoped, admin.ModelAdmin):
+class PersonaAdmin(Scoped, BigTableAdmin):
     owner_path = "cast"
-    list_display = ["name", "cast", "is_public", "utterance_count", "work"]
+    list_display = ["name", "cast", "is_public", "work"]
     list_filter = [("cast", ScopedFilter), "is_public"]
     list_select_related = ["cast"]
     search_fields = ["name", "slug"]
     fields = ["name", "slug", "cast", "description", "is_public", "work"]
+    deletion_notice = _("Its utterances and replies go with it.")
     inlines = [PinnedStanceInline]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Persona | None = None) -> list[str]:
@@ -67,18 +92,6 @@ class PersonaAdmin(Scoped, admin.ModelAdmin):
 
     def get_prepopulated_fields(self, request: HttpRequest, obj: Persona | None = None) -> dict[str, Any]:
         return {} if obj else {"slug": ["name"]}
-
-    def get_changelist_instance(self, request: HttpRequest) -> Any:
-        changelist = super().get_changelist_instance(request)
-        theirs = Utterance.objects.filter(persona__in=[row.pk for row in changelist.result_list])
-        counts = dict(theirs.values_list("persona").annotate(Count("pk")))
-        for persona in changelist.result_list:
-            persona.utterance_count = counts.get(persona.pk, 0)
-        return changelist
-
-    @admin.display(description=_("utterances"))
-    def utterance_count(self, persona: Any) -> str:
-        return f"{persona.utterance_count:,}"
 
     @admin.display(description=_("go to"))
     def work(self, persona: Persona) -> str:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext, pgettext_lazy
 
 from corpora.admin.upload_forms import UploadForm
 from personas import reviewing
@@ -36,7 +36,7 @@ class UtteranceForm(forms.ModelForm):
 class RemarkForm(forms.ModelForm):
     """Any change is a decision."""
 
-    rejected = forms.BooleanField(label=gettext_lazy("rejected"), required=False)
+    rejected = forms.BooleanField(label=pgettext_lazy("remark", "rejected"), required=False)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -2,7 +2,6 @@
 
 from urllib.parse import urlencode
 
-from django.contrib import admin
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -14,12 +13,13 @@ from personas import reviewing
 from personas.admin.forms import DecisionForm
 from personas.engine.analysis import OPINION_TYPES
 from personas.models import Cast
+from storysite.jobs.health import HealthAdmin
 
 KEYS = dict(zip(OPINION_TYPES, "1q2w3e4r5t6y", strict=True))  # Two rows of the keyboard: for, and against.
 UPCOMING = 3
 
 
-def review(cast_admin: admin.ModelAdmin, request: HttpRequest, pk: int) -> HttpResponse:
+def review(cast_admin: HealthAdmin, request: HttpRequest, pk: int) -> HttpResponse:
     if not request.user.has_perm("personas.change_remark"):
         raise PermissionDenied
     cast = get_object_or_404(cast_admin.get_queryset(request), pk=pk)
@@ -38,6 +38,7 @@ def review(cast_admin: admin.ModelAdmin, request: HttpRequest, pk: int) -> HttpR
         "subtitle": cast.name,
         "opts": cast_admin.opts,
         "original": cast,
+        "tabs": cast_admin.tabs(request, cast),
         "personas": personas,
         "persona": persona,
         "remark": next(iter(waiting), None),

@@ -1,16 +1,18 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.models import CHANGE
 from django.db import transaction
 from django.db.models import QuerySet, TextField
 from django.forms import Textarea
 from django.http import HttpRequest
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
 
 from personas.admin.forms import RemarkForm, UtteranceForm
 from personas.models import Remark, Source, Utterance
+from storysite.jobs.listing import BigTableAdmin
 from storysite.jobs.scoping import Scoped, ScopedFilter
 
 
@@ -35,7 +37,7 @@ class RemarkInline(Scoped, admin.TabularInline):
 
 
 @admin.register(Utterance)
-class UtteranceAdmin(Scoped, admin.ModelAdmin):
+class UtteranceAdmin(Scoped, BigTableAdmin):
     owner_path = "cast"
     form = UtteranceForm
     list_display = ["opening", "persona", "opinions", "excluded"]
@@ -45,7 +47,7 @@ class UtteranceAdmin(Scoped, admin.ModelAdmin):
     sortable_by = []
     fields = ["cast", "persona", "text", "excluded", "source"]
     inlines = [RemarkInline]
-    actions = ["exclude_them", "restore_them"]
+    actions = ["exclude_them", "restore_them", "delete_selected"]
     formfield_overrides = {TextField: {"widget": Textarea({"rows": 3, "class": "vLargeTextField"})}}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
@@ -68,19 +70,17 @@ class UtteranceAdmin(Scoped, admin.ModelAdmin):
 
     @admin.action(description=_("Exclude the selected utterances"), permissions=["change"])
     def exclude_them(self, request: HttpRequest, utterances: QuerySet) -> None:
-        self._changed(request, utterances.update(excluded=True))
+        self.announce(request, utterances, gettext("Excluded"), CHANGE)
+        utterances.update(excluded=True)
 
     @admin.action(description=_("Use the selected utterances again"), permissions=["change"])
     def restore_them(self, request: HttpRequest, utterances: QuerySet) -> None:
-        self._changed(request, utterances.update(excluded=False))
-
-    def _changed(self, request: HttpRequest, count: int) -> None:
-        message = ngettext("%(count)s utterance was changed.", "%(count)s utterances were changed.", count)
-        self.message_user(request, message % {"count": count})
+        self.announce(request, utterances, gettext("In use again"), CHANGE)
+        utterances.update(excluded=False)
 
 
 @admin.register(Source)
-class SourceAdmin(Scoped, admin.ModelAdmin):
+class SourceAdmin(Scoped, BigTableAdmin):
     owner_path = "persona__cast"
     list_display = ["__str__", "persona", "date"]
     list_filter = [("persona", ScopedFilter)]
@@ -88,6 +88,7 @@ class SourceAdmin(Scoped, admin.ModelAdmin):
     search_fields = ["title"]
     fields = ["title", "url", "date", "credit", "document"]
     readonly_fields = ["document"]
+    deletion_notice = _("Its utterances and replies go with it.")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> Any:
         """A document has its own title and credit."""

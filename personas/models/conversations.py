@@ -1,7 +1,6 @@
 from uuid import uuid4
 
 from django.db import models
-from django.utils.translation import gettext_lazy as _
 
 from personas.engine.remarks import LONGEST_TOPIC
 from personas.models.casts import Cast, Persona
@@ -25,10 +24,10 @@ class Turn(models.Model):
     """
 
     class Kind(models.TextChoices):
-        VIEW = "view", _("view")
-        INFERRED = "inferred", _("inferred")
-        MENTION = "mention", _("mention")
-        UNKNOWN = "unknown", _("unknown")
+        VIEW = "view"
+        INFERRED = "inferred"
+        MENTION = "mention"
+        UNKNOWN = "unknown"
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns")
     number = models.PositiveIntegerField()  # Of the message, from 1.

@@ -6,6 +6,7 @@ from django.db import models, transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from corpora.models import Document
 from corpora.text.sentences import MAX_SENTENCE_LENGTH
@@ -177,8 +178,8 @@ class Remark(models.Model):
         FOUND = "found", _("not reviewed")
         NAMED = "named", _("topic imported")
         LABELLED = "labelled", _("label imported")
-        APPROVED = "approved", _("approved")
-        REJECTED = "rejected", _("rejected")
+        APPROVED = "approved", pgettext_lazy("remark", "approved")
+        REJECTED = "rejected", pgettext_lazy("remark", "rejected")
 
     GUESSED = (Status.FOUND, Status.NAMED)
     TRUSTED = (Status.LABELLED, Status.APPROVED)

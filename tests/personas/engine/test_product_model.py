@@ -72,5 +72,5 @@ def test_it_recovers_planted_classes_in_cells_that_it_never_saw():
     cells = Cells.count(topic, speaker, opinion, 40, 4)
     is_hidden = cells.speaker == cells.topic // 10
     hidden = cells[is_hidden]
-    predicted = fit(cells[~is_hidden], Settings(beta=0.9), rng).predict(hidden.topic, hidden.speaker)
+    predicted = fit(cells[~is_hidden], Settings(2, 3), rng).predict(hidden.topic, hidden.speaker)
     assert np.mean(predicted.argmax(1) == planted[hidden.speaker, hidden.topic % 2]) > 0.9
