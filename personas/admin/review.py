@@ -7,7 +7,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.utils.translation import gettext
 
 from personas import reviewing
 from personas.admin.forms import DecisionForm
@@ -34,10 +33,8 @@ def review(cast_admin: HealthAdmin, request: HttpRequest, pk: int) -> HttpRespon
     waiting = reviewing.queue(cast, persona, skipped)
     decided = reviewing.remarks_of(cast).filter(decided_at__isnull=False)
     context = cast_admin.admin_site.each_context(request) | {
-        "title": gettext("Review views"),
-        "subtitle": cast.name,
+        "title": cast.name,
         "opts": cast_admin.opts,
-        "original": cast,
         "tabs": cast_admin.tabs(request, cast),
         "personas": personas,
         "persona": persona,

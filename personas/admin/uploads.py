@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.files.base import ContentFile
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.crypto import get_random_string
@@ -41,6 +42,6 @@ class UtteranceUploadAdmin(UploadAdmin):
         return form
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        if obj.corpus:
-            form.cleaned_data["file"] = obj.corpus  # An upload is named after what it reads.
+        if obj.corpus:  # Every upload has a file. This one is never read: `store` turns to the corpus.
+            obj.file = form.cleaned_data["file"] = ContentFile(b"", name=obj.corpus.slug)
         super().save_model(request, obj, form, change)

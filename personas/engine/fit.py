@@ -39,7 +39,7 @@ def fit(
     listed, unlisted = _shortlist(remarks)
     return CastModel(
         personas,
-        _topics(remarks, keys, len(personas)),
+        index_topics(remarks, keys, len(personas)),
         listed,
         prior=prior.fit(cells, rng),
         product=product_model.fit(cells, settings, rng),
@@ -83,7 +83,7 @@ def _shortlist(remarks: Remarks) -> tuple[Remarks, Remarks]:
     return remarks[order[is_listed]], remarks[order[~is_listed]]
 
 
-def _topics(remarks: Remarks, keys: np.ndarray, personas: int) -> Topics:
+def index_topics(remarks: Remarks, keys: np.ndarray, personas: int) -> Topics:
     readings = np.array(
         ["".join(word.reading or word.surface for word in morphemes(key)) for key in keys.tolist()], str
     )

@@ -13,7 +13,7 @@ from corpora.text.tokens import Morpheme, morphemes
 from .analysis import analyse, is_japanese
 from .model import Topics
 from .remarks import key_of
-from .vocabulary import FRAMING, KINDS, LIGHT, PARAPHRASES, SYNONYMS
+from .vocabulary import ASPECTS, FRAMING, KINDS, LIGHT, PARAPHRASES, SYNONYMS
 
 MOST_SUBJECTS = 4
 _LONGEST_LONE_WORD = 8  # Up to this, letters may be a name in a Japanese mouth: iPhone.
@@ -52,6 +52,7 @@ _FAVOURITE = re.compile(
     "(?:好き|すき|嫌い|きらい|苦手|得意)な|(?:何|なに)が(?:一番|いちばん)?お?(?:好き|すき|嫌い|きらい|苦手)"
     "|おすすめ|オススメ|お勧め|[はハ]マって|はまって|趣味|好物|(?:何|なに)か.{0,3}(?:話|しゃべ|喋)"
 )
+_ASPECT = re.compile(f"(?<=[^あいうくこそたどなる])の(?:{'|'.join(sorted(ASPECTS))})(?![一-鿿])")
 _DISLIKE = re.compile("嫌い|きらい|苦手")
 _MARKS = (
     (
@@ -90,7 +91,7 @@ def understand(text: str, topics: Topics | None, names: Sequence[str] = ()) -> M
     courtesies = [act for act, words in _COURTESIES.items() if re.search(words, text, re.IGNORECASE)]
     addressing = [f"{re.escape(name)}(?:さん|ちゃん|くん|先生|様|は|、|,)" for name in names]
     rest = re.sub("|".join([*_COURTESIES.values(), *addressing]), "、", text, flags=re.IGNORECASE)
-    subjects = _subjects(rest, topics)
+    subjects = _subjects(_ASPECT.sub("", rest), topics)
     side = -1 if _DISLIKE.search(text) else 1
     if _FAVOURITE.search(text) and not _WHY.search(text):
         kinds = [member for subject in subjects[:1] for member in KINDS.get(subject.text, ())]

@@ -25,6 +25,11 @@ LIGHT = _words("""
     通い 選び 全般 自体 関係 事情 時代 類 系 通 ファン 大会 焼 朝 夜 日
 """)
 
+# After の, these leave the question about what came before: 雨の日, 納豆の匂い.
+ASPECTS = _words(
+    "日 季節 時間 味 匂い におい 香り 音 景色 風景 雰囲気 未来 将来 今後 楽しさ 面白さ 進歩 世話 街 町"
+)
+
 # Tried in turn when the persona has no view under the visitor's own word.
 SYNONYMS = [
     line.split()
@@ -84,7 +89,7 @@ SYNONYMS = [
 
 # Topics that a question may name by a verb.
 PARAPHRASES = {
-    "早く起き": "早起き",
+    "朝?早く起き": "早起き",
     "[体身]を動か": "運動",
     "働[くきい]": "仕事",
     "山[にを]登": "登山",

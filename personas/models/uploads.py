@@ -44,10 +44,6 @@ class UtteranceUpload(Upload):
     def subject_key(self) -> str:
         return self.persona.cast.subject_id
 
-    @property
-    def reads_the_database(self) -> bool:
-        return self.corpus_id is not None
-
     def store(self, entries: Entries, *, dry_run: bool, atomic: Atomic) -> Iterator[Outcome]:
         from personas import importing  # It imports these models.
 

@@ -35,6 +35,7 @@ def addresses(cast):
         url("utterance_add"),
         url("persona_add"),
     ]
+    found.append(url("cast_health", cast.pk))
     for row in rows:
         name = row._meta.model_name
         found += [url(f"{name}_changelist"), url(f"{name}_change", row.pk), url(f"{name}_history", row.pk)]
