@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import datetime
+from statistics import mode
 from typing import Any
 
 import xxhash
@@ -21,7 +22,7 @@ from corpora.outcomes import Atomic, Change, Outcome, batches
 from corpora.readers.records import DocumentRecord
 from corpora.readers.refusals import Refusal, Unreadable, gettext_noop, place
 from corpora.readers.values import tidy
-from corpora.text.keywords import is_japanese
+from corpora.text.language import language_of
 
 FIELDS = ("title", "text", "url", "date", "category", "credit", "published", "publish_at")
 
@@ -132,7 +133,7 @@ class _Plan:
 def _lock(corpus: Corpus, documents: list[Document]) -> None:
     """Two imports into one corpus take turns, batch by batch."""
     if corpus.pk is None or not corpus.documents.exists():
-        corpus.language = "ja" if any(is_japanese(document.text) for document in documents) else "en"
+        corpus.language = mode(language_of(document.text, corpus.language) for document in documents)
         corpus.save(update_fields=["language"] if corpus.pk else None)
     Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
 

@@ -14,6 +14,7 @@ from django.utils.text import capfirst, slugify
 from django.utils.translation import gettext, gettext_lazy
 
 from corpora import uploading
+from corpora.admin.lists import CorpusList
 from corpora.admin.upload_forms import MappingForm, ScheduleForm, UploadForm
 from corpora.models import Corpus, DocumentUpload, Upload
 from corpora.outcomes import Change
@@ -30,6 +31,11 @@ class UploadAdmin(admin.ModelAdmin):
     formats_help: Any = ""
     actions = None
 
+    def __init__(self, model: type[Upload], site: admin.AdminSite) -> None:
+        super().__init__(model, site)
+        self.list_display = ["name", model.target_field, "state", "refresh_hours", "created_by", "created_at"]
+        self.list_select_related = [model.target_field, "job", "created_by"]
+
     def targets(self, request: HttpRequest) -> QuerySet:
         raise NotImplementedError
 
@@ -41,12 +47,6 @@ class UploadAdmin(admin.ModelAdmin):
         return (
             super().get_queryset(request).filter(**{f"{self.model.target_field}__in": self.targets(request)})
         )
-
-    def get_list_display(self, request: HttpRequest) -> list[Any]:
-        return ["name", self.model.target_field, "state", "refresh_hours", "created_by", "created_at"]
-
-    def get_list_select_related(self, request: HttpRequest) -> list[str]:
-        return [self.model.target_field, "job", "created_by"]
 
     @admin.display(description=gettext_lazy("state"))
     def state(self, upload: Upload) -> str:
@@ -169,7 +169,7 @@ def _group(upload: Upload, change: Change) -> dict[str, Any]:
 
 
 @admin.register(DocumentUpload)
-class DocumentUploadAdmin(UploadAdmin):
+class DocumentUploadAdmin(CorpusList, UploadAdmin):
     formats_help = gettext_lazy(
         "CSV, TSV, Excel, JSON, Markdown, HTML, text, Aozora Bunko text, PDF, Word, an export from "
         "WordPress, Movable Type or Hatena Blog, or a zip of them. Nothing is stored before the preview."

@@ -105,6 +105,10 @@ class Document(TrainingInput):
         indexes = [
             models.Index(fields=["corpus", "category"]),
             models.Index(fields=["corpus", "published", "publish_at"], name="released"),
+            # The orders that admin's lists offer.
+            models.Index(fields=["corpus", "title", "id"], name="by_title"),
+            models.Index(fields=["corpus", "date", "id"], name="by_date"),
+            models.Index(fields=["corpus", "updated_at", "id"], name="by_update"),
             models.Index(fields=["publish_at"], condition=Q(publish_at__isnull=False), name="scheduled"),
         ]
 

@@ -33,10 +33,6 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def is_japanese(text: str) -> bool:
-    return sum(map(len, _RUN.findall(text))) > len(text) / 5
-
-
 def title_key(title: str) -> str:
     return " ".join(fold(title[:LONGEST_QUERY]).replace("\0", "").split()).encode(errors="ignore").decode()
 

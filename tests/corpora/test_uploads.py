@@ -3,7 +3,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from django.contrib.auth.models import Permission, User
+from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
@@ -12,27 +12,17 @@ from corpora import uploading
 from corpora.models import Corpus, Document, DocumentUpload
 from storysite.jobs.models import Job
 from tests.corpora.local_site import article, serving
+from tests.roles import editor_of, researcher
 
 ADD = "/admin/corpora/documentupload/add/"
 TABLE = "ID,題名,本文,日付\n1,<b>塩</b>,海水を煮詰める。,2024/1/5\n2,酢,酒から造る。,きのう\n"
-
-
-def staff(name, *permissions):
-    user = User.objects.create(username=name, is_staff=True)
-    user.user_permissions.set(Permission.objects.filter(codename__in=permissions))
-    return user
-
-
-def an_editor(name):
-    return staff(name, *(f"{verb}_documentupload" for verb in ("add", "change", "view", "delete")))
 
 
 @pytest.fixture
 def corpus(db, client, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     corpus = Corpus.objects.create(slug="kitchen", name="Kitchen", is_public=True)
-    corpus.editors.add(editor := an_editor("owner"))
-    client.force_login(editor)
+    client.force_login(editor_of(corpus))
     return corpus
 
 
@@ -115,7 +105,13 @@ def test_a_new_corpus_is_hidden_until_the_editor_confirms(client, admin_user, up
     assert Document.objects.public().get().corpus.name == "台所 の話"
 
 
-def test_an_editor_fills_only_their_own_corpora_and_creates_none(client, corpus):
+def test_the_list_says_what_each_upload_waits_for(client, upload):
+    upload()
+    assert "waiting for confirmation" in client.get(reverse("admin:corpora_documentupload_changelist")).text
+
+
+def test_an_editor_fills_only_their_own_corpora_and_needs_permission_for_a_new_one(client, corpus):
+    Permission.objects.get(codename="add_corpus").group_set.clear()
     other = Corpus.objects.create(slug="other", name="Other")
     for target in ({"corpus": other.pk}, {"new_name": "Mine"}):
         form = {"file": SimpleUploadedFile("a.txt", b"Text."), "refresh_hours": 0, **target}
@@ -128,7 +124,7 @@ def test_nobody_else_sees_or_confirms_an_upload(client, upload, act, role, statu
     page = upload()
     client.logout()
     if role != "outsider":
-        client.force_login(an_editor(role) if role == "other editor" else staff(role, "view_impression"))
+        client.force_login(editor_of(name=role) if role == "other editor" else researcher())
     assert act(page, "confirm").status_code == status
     assert "調味料" not in client.get(reverse("admin:corpora_documentupload_changelist")).text
     client.post(page.replace("change", "delete"), {"post": "yes"})
