@@ -8,6 +8,7 @@ import numpy as np
 from personas.analysing import analyse_cast
 from personas.engine import evaluation
 from personas.engine.fit import cells_of, style_sample
+from personas.engine.remarks import COUNTED
 from personas.engine.stance import CONFIDENT, QUOTABLE
 from personas.models import Persona, Utterance
 from personas.train import learn_correction, read_lines, read_remarks
@@ -38,8 +39,7 @@ def evaluate(personas: Sequence[Persona], experiments: Sequence[str], progress: 
     }
     result: dict[str, Any] = {
         "personas": [one.slug for one in personas],
-        "quotable": QUOTABLE,
-        "confident": CONFIDENT,
+        "thresholds": {"counted": COUNTED, "quoted": QUOTABLE, "inferred": CONFIDENT},
     }
     for name in experiments:
         progress(name, 0, 1)

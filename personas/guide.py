@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+from django.db.models import QuerySet
 
 from corpora.models import Corpus
 from personas.engine.analysis import polarity
 from personas.engine.questions import meanings
 from personas.models import Persona
 from personas.stage import Stage
+from storysite.prepared import prepared
 
 LIKES = 24
 DISLIKES = 8
@@ -30,6 +33,10 @@ class PersonaGuide:
         return Stage(self.persona.cast)
 
     def interests(self) -> list[tuple[str, float]]:
+        return self._interests
+
+    @cached_property
+    def _interests(self) -> list[tuple[str, float]]:
         """The topics that it has most to say about, weighted by how many views it has of each."""
         stage, persona = self._stage, self.persona
         keys = stage.favourites(persona, 1)[:LIKES] + stage.favourites(persona, -1)[:DISLIKES]
@@ -55,7 +62,20 @@ class PersonaGuide:
 
 
 def guides_for(corpus: Corpus) -> list[PersonaGuide]:
-    if corpus.language != "ja":
-        return []
-    trained = Persona.objects.public().filter(cast__subject__live__isnull=False)
-    return [PersonaGuide(persona) for persona in trained.select_related("cast__subject__live")]
+    return _guides_in(tuple(_state())) if corpus.language == "ja" else []
+
+
+def _trained() -> QuerySet[Persona]:
+    return Persona.objects.public().filter(cast__subject__live__isnull=False)
+
+
+@prepared
+def _state() -> QuerySet:
+    """Whatever can change of a guide changes its row."""
+    of_cast = ("method", "excluded_words", "subject__revision", "subject__live__folder")
+    return _trained().values_list("pk", *(f"cast__{name}" for name in of_cast))
+
+
+@lru_cache(maxsize=1)
+def _guides_in(_state: tuple) -> list[PersonaGuide]:
+    return [PersonaGuide(persona) for persona in _trained().select_related("cast__subject__live")]

@@ -14,6 +14,7 @@ from personas.stage import Basis, Cell, Quote, Stage, Topic
 
 SUGGESTIONS = 5
 _CHOICES = 6  # Favourites that are fetched in order to pick one.
+_AUDIBLE = 0.15  # A guess about another topic of the sentence commits the speaker from here up.
 _REASON = re.compile(r"[るたいだすんうくなぬ]から|ので|さかい|なぜなら|ゆえ|故に|ためで|もんで")
 
 
@@ -85,16 +86,18 @@ def _keys(stage: Stage, persona: Persona, memory: Memory, message: Message) -> l
 
 def _sides(topics: Iterable[Topic], personas: Iterable[Persona]) -> dict[int, dict[str, int]]:
     """Every side that each candidate utterance takes: 猫は好きだが犬は嫌いだ takes two."""
-    ids = [
-        quote.utterance for topic in topics for persona in personas for quote in topic.cell(persona).quotes
-    ]
-    rows = Remark.objects.filter(utterance__in=ids).exclude(status=Remark.Status.REJECTED)
+    quotes = [(topic.key, quote) for topic in topics for one in personas for quote in topic.cell(one).quotes]
+    remarks = Remark.objects.filter(utterance__in=[quote.utterance for _, quote in quotes])
     sides: dict[int, dict[str, int]] = defaultdict(dict)
-    for utterance, key, status, label, guess in rows.values_list(
-        "utterance", "key", "status", "opinion_type", "predicted"
+    for row in remarks.values_list(
+        "utterance", "key", "status", "opinion_type", "predicted", "quotable", named=True
     ):
-        if side := polarity(label if status in Remark.TRUSTED else guess):
-            sides[utterance][key] = side
+        guess = row.predicted if row.status in Remark.GUESSED and row.quotable >= _AUDIBLE else ""
+        if side := polarity(row.opinion_type or guess):
+            sides[row.utterance][row.key] = side
+    for key, quote in quotes:
+        if quote.polarity:
+            sides[quote.utterance][key] = quote.polarity
     return sides
 
 
@@ -106,7 +109,7 @@ class _Chooser:
 
     def choose(self, cells: Sequence[Cell]) -> Turn:
         act, subjects = self.message.act, self.message.subjects
-        if act not in (Act.ASK, Act.WHY, Act.CHOOSE):
+        if act not in (Act.ASK, Act.WHY, Act.CHOOSE, Act.OTHER):
             return Turn(kind=Turn.Kind.UNKNOWN, phrase=act)
         if act is Act.CHOOSE:
             cells = sorted(
@@ -175,5 +178,5 @@ class _Chooser:
         if spent := next((cell for cell in main if cell.topic and self._is_old(cell)), None):
             phrase = "no_reason" if self.message.act is Act.WHY else "no_more"
             return Turn(kind=Turn.Kind.UNKNOWN, phrase=phrase, key=spent.topic.key, topic=spent.topic.name)
-        is_question = self.message.subjects or self.message.act is Act.CHOOSE
+        is_question = self.message.subjects or self.message.act in (Act.CHOOSE, Act.OTHER)
         return Turn(kind=Turn.Kind.UNKNOWN, phrase="no_view" if is_question else "no_topic")

@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.models import CHANGE
 from django.db import transaction
-from django.db.models import QuerySet, TextField
+from django.db.models import QuerySet, TextField, URLField
 from django.forms import Textarea
 from django.http import HttpRequest
 from django.utils.text import Truncator
@@ -88,6 +88,7 @@ class SourceAdmin(Scoped, BigTableAdmin):
     search_fields = ["title"]
     fields = ["title", "url", "date", "credit", "document"]
     readonly_fields = ["document"]
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
     deletion_notice = _("Its utterances and replies go with it.")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> Any:

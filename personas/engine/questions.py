@@ -11,9 +11,10 @@ from typing import NamedTuple
 from corpora.text.tokens import Morpheme, morphemes
 
 from .analysis import analyse, is_japanese
+from .analysis.dependency import FUNCTION_POS, SYMBOL_POS
 from .model import Topics
 from .remarks import key_of
-from .vocabulary import ASPECTS, FRAMING, KINDS, LIGHT, PARAPHRASES, SYNONYMS
+from .vocabulary import ASPECTS, BROADER, FRAMING, KINDS, LIGHT, PARAPHRASES, REACTING, SYNONYMS
 
 MOST_SUBJECTS = 4
 _LONGEST_LONE_WORD = 8  # Up to this, letters may be a name in a Japanese mouth: iPhone.
@@ -23,6 +24,7 @@ _LONGEST_SPAN = 6  # In morphemes.
 class Act(StrEnum):
     ASK = auto()  # About its subjects; with none, about the last topic again.
     WHY = auto()
+    OTHER = auto()  # Something new, with no topic in it.
     CHOOSE = auto()  # Which of these, or of anything, do you like or dislike?
     HELLO = auto()
     THANKS = auto()
@@ -69,7 +71,7 @@ _MARKS = (
 _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞"})
-_GLUE = frozenset({"助詞", "助動詞", "補助記号", "空白"})
+_GLUE = FUNCTION_POS | SYMBOL_POS
 
 
 class Subject(NamedTuple):
@@ -102,11 +104,12 @@ def understand(text: str, topics: Topics | None, names: Sequence[str] = ()) -> M
     if courtesies and not subjects:
         return Message(courtesies[0])
     is_foreign = not is_japanese(text) and sum(map(str.isalpha, text)) > _LONGEST_LONE_WORD
-    return Message(Act.WHY if _WHY.search(text) else Act.ASK, subjects, is_foreign=is_foreign)
+    act = Act.WHY if _WHY.search(text) else Act.ASK if subjects or _is_reaction(text) else Act.OTHER
+    return Message(act, subjects, is_foreign=is_foreign)
 
 
 def meanings(word: str) -> list[str]:
-    """Its own key, and then its synonyms'."""
+    """Its own key, then its synonyms', and then that of what it is a kind of."""
     key = key_of(word)
     return list(dict.fromkeys([key, *_synonyms().get(key, ())]))
 
@@ -114,7 +117,12 @@ def meanings(word: str) -> list[str]:
 @cache
 def _synonyms() -> dict[str, list[str]]:
     groups = [[key_of(word) for word in group] for group in SYNONYMS]
-    return {key: group for group in groups for key in group}
+    broader = {key_of(word): [key_of(kind)] for word, kind in BROADER.items()}
+    return broader | {key: group for group in groups for key in group}
+
+
+def _is_reaction(text: str) -> bool:
+    return all(word.lemma in REACTING for word in morphemes(text) if word.pos in ("動詞", "形容詞", "形状詞"))
 
 
 def _subjects(text: str, topics: Topics | None) -> list[Subject]:
@@ -155,31 +163,29 @@ def _known(word: str, topics: Topics) -> list[str]:
 
 def _spans(text: str, words: Sequence[Morpheme]) -> Iterator[tuple[int, int]]:
     """Stretches that could be a topic. 宇宙 in 宇宙エレベーター is not one; 温泉 in 温泉巡り is."""
-
-    def holds(left: int) -> bool:
-        """Whether this word and the next are parts of one name."""
-        pair = words[left : left + 2] if left >= 0 else ()
-        is_joined = len(pair) == 2 and pair[0].end == pair[1].start and all(map(_names, pair))
-        return is_joined and LIGHT.isdisjoint(word.surface for word in pair)
-
     for first, opening in enumerate(words):
-        if opening.pos in _GLUE or holds(first - 1):
+        if opening.pos in _GLUE or opening.pos == "代名詞" or _splits_a_name(words, first):
             continue
         for last, closing in enumerate(words[first : first + _LONGEST_SPAN], first):
             span = text[opening.start : closing.end]
-            if closing.pos in ("補助記号", "空白") or (last > first and closing.base in ("好き", "嫌い")):
+            if closing.pos in SYMBOL_POS or closing.base in ("好き", "嫌い"):
                 break
-            # In kana, a noun is easily taken for something else.
-            is_marked = opening.pos != "代名詞" and _MARKS[0][0].match(text, closing.end) and len(span) > 1
-            is_noun = _names(closing) and not (
-                closing.surface in LIGHT and first == last and _follows_noun(words, first)
+            is_suffix = first == last and span in LIGHT and _follows_noun(words, first)
+            # Out of context, and above all in kana, a noun is easily taken for something else.
+            is_used_as_noun = len(span) > 1 and (
+                _MARKS[0][0].match(text, closing.end)
+                or span == text.strip("?。 ")
+                or (opening.pos == "接頭辞" and last > first)
             )
-            if (
-                span not in FRAMING
-                and not holds(last)
-                and (is_noun or is_marked or span == text.strip("?。 "))
-            ):
+            is_whole = not (is_suffix or span in FRAMING or _splits_a_name(words, last + 1))
+            if is_whole and (_names(closing) or is_used_as_noun):
                 yield opening.start, closing.end
+
+
+def _splits_a_name(words: Sequence[Morpheme], at: int) -> bool:
+    """Whether a cut before this word would."""
+    is_joined = at < len(words) and _names(words[at]) and _follows_noun(words, at)
+    return is_joined and LIGHT.isdisjoint((words[at - 1].surface, words[at].surface))
 
 
 def _follows_noun(words: Sequence[Morpheme], at: int) -> bool:

@@ -8,11 +8,15 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from . import style
-from .analysis import CLASSES, Sentence, Topic, analyse, score_pairs, topic_key
+from .analysis import CLASSES, OPINION_TYPES, Sentence, Topic, analyse, score_pairs, topic_key
+from .counts import SIDES
 from .stance import Opinion
 
-VERSION = 1  # Raise it when `read` changes, and every utterance is analysed again.
+VERSION = 2  # Raise it when `read` changes, and every utterance is analysed again.
 LONGEST_TOPIC = 30
+# A guess counts towards a stance from this probability of an opinion up. Many faint ones add up to a
+# leaning, though none of them would be quoted.
+COUNTED = 0.25
 SCORE_TYPE = np.dtype("<f2")
 
 _SUBJECT = re.compile("(?:というの|というもの|と|に|の方)?は|って|なんて|ほど|くらい|ぐらい")
@@ -68,9 +72,14 @@ def key_of(topic: str) -> str:
 
 def _found(sentence: Sentence, topic: Topic) -> Found:
     scores = np.array(topic.scores, SCORE_TYPE).tobytes()
-    return Found(
-        topic.text, topic.key, topic.opinion_type or "", topic.quotable, _prominence(sentence, topic), scores
-    )
+    return Found(topic.text, topic.key, _guess(topic), topic.quotable, _prominence(sentence, topic), scores)
+
+
+def _guess(topic: Topic) -> str:
+    if topic.opinion_type or 1 - topic.scores[0] < COUNTED:
+        return topic.opinion_type or ""
+    types = np.array(topic.scores[1:])
+    return OPINION_TYPES[(types * SIDES[:, (types @ SIDES).argmax()]).argmax()]
 
 
 def _prominence(sentence: Sentence, topic: Topic) -> float:

@@ -22,7 +22,7 @@ FRAMING = _words("""
 # A compound of a topic and one of these is still about the topic: 温泉巡り, 映画鑑賞.
 LIGHT = _words("""
     お ご 御 旅行 観光 巡り めぐり 鑑賞 観戦 見物 見学 屋 店 作り づくり 生活 暮らし 体験 文化 料理 遊び
-    通い 選び 全般 自体 関係 事情 時代 類 系 通 ファン 大会 焼 朝 夜 日
+    通い 選び 全般 依存 中毒 持ち カフェ アイス 問題 自体 関係 事情 時代 類 系 通 ファン 大会 焼 朝 夜 日
 """)
 
 # After の, these leave the question about what came before: 雨の日, 納豆の匂い.
@@ -87,9 +87,34 @@ SYNONYMS = [
     """.strip().splitlines()
 ]
 
+# And after those, what the word is a kind of. It does not work the other way round.
+BROADER = {
+    word: broader
+    for broader, words in {
+        "酒": "ビール ワイン 焼酎 ウイスキー 居酒屋",
+        "運動": "ジム ジョギング ランニング マラソン 体操 ヨガ",
+        "本": "小説 図書館 本屋",
+        "音楽": "歌 曲 ジャズ クラシック コンサート",
+        "魚": "刺身 焼き魚",
+        "金": "貯金 給料 節約",
+        "仕事": "残業 転職 会社",
+        "学校": "授業 宿題",
+        "温泉": "露天風呂 風呂",
+    }.items()
+    for word in words.split()
+}
+
+# A message with no topic goes on with the last one if it has no verb or adjective but these.
+REACTING = _words("""
+    思う 考える 感じる 聞く 聴く 教える 話す 語る 言う 喋る 続ける 知る 分かる 解る 判る 違う 為る 成る 有る 居る 下さる
+    呉れる 貰う 頂く 見る 遣る 笑う 笑える 受ける 良い 無い 凄い 面白い 詳しい 可笑しい 酷い 欲しい 深い 好き 嫌い
+    大好き 苦手 確か 素敵 意外 そんな そう よう 様 みたい 的 御座る
+""")
+
 # Topics that a question may name by a verb.
 PARAPHRASES = {
-    "朝?早く起き": "早起き",
+    "朝?早く起き|朝起き": "早起き",
+    "甘い(?:もの|物)": "和菓子",
     "[体身]を動か": "運動",
     "働[くきい]": "仕事",
     "山[にを]登": "登山",

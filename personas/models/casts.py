@@ -126,7 +126,7 @@ class Persona(TrainingInput):
 
 
 class PinnedStance(models.Model):
-    """An editor's word on what a persona thinks. It is read when serving, so no model depends on it."""
+    """An editor's word on what a persona thinks. It is read when serving, so it holds at once."""
 
     persona = models.ForeignKey(Persona, models.CASCADE, related_name="pins", verbose_name=_("persona"))
     topic = models.CharField(_("topic"), max_length=LONGEST_TOPIC)
@@ -143,3 +143,8 @@ class PinnedStance(models.Model):
     def save(self, **options: Any) -> None:  # type: ignore[override]
         self.key = key_of(self.topic)
         super().save(**options)
+        self.persona.cast.touch()  # What is cached goes by the revision.
+
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        self.persona.cast.touch()
+        return super().delete(*args, **options)

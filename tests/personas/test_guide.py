@@ -9,6 +9,7 @@ def guides(language="ja"):
 
 def test_guides_are_public_personas_who_speak_the_corpus_language(cast, django_assert_num_queries):
     Persona.objects.filter(slug="aki").update(is_public=False)
+    guides()
     with django_assert_num_queries(1):
         assert list(guides()) == ["haru", "fuyu"]
     assert not guides("en")

@@ -9,6 +9,7 @@ from personas.models import Persona
 from storysite.commands import SiteCommand
 from storysite.progress import progress_bar
 
+THRESHOLDS = "Confidence thresholds: {counted} to count an opinion, {quoted} to quote, {inferred} to infer"
 TITLES = {
     "stance": "Held-out stance (section 4): {cells:,} cells, {topics:,} topics, {voices} personas each",
     "consistency": "Stance against the persona's own clear polarity: {cells:,} cells",
@@ -41,9 +42,7 @@ class Command(SiteCommand):
 
     def _print(self, name: str, result: dict[str, Any]) -> None:
         self.stdout.write(f"{name}: {', '.join(result['personas'])}")
-        self.stdout.write(
-            f"Confidence thresholds: {result['quotable']} to quote, {result['confident']} to infer"
-        )
+        self.stdout.write(THRESHOLDS.format(**result["thresholds"]))
         for experiment in filter(result.__contains__, EXPERIMENTS):
             scores = result[experiment]
             if not scores.get("methods"):

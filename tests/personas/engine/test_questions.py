@@ -7,9 +7,7 @@ from personas.engine.fit import index_topics
 from personas.engine.questions import Act, understand
 from personas.engine.remarks import Remarks, key_of
 
-KNOWN = (
-    "猫 犬 酒 日本酒 お茶 お金 蕎麦 人工知能 清水焼 金継ぎ 早起き 京都 桜 温泉 宇宙 旅 雨 仕事 本 こたつ 冬"
-)
+KNOWN = "猫 犬 酒 日本酒 お茶 お金 蕎麦 人工知能 清水焼 金継ぎ 早起き 京都 桜 温泉 宇宙 旅 雨 仕事 本 祭り 冬"
 TOPICS = index_topics(Remarks.joined([]), np.array(sorted(map(key_of, KNOWN.split()))), 0)
 
 
@@ -17,6 +15,8 @@ TOPICS = index_topics(Remarks.joined([]), np.array(sorted(map(key_of, KNOWN.spli
     ("text", "topic"),
     [
         ("猫", "猫"),
+        ("お祭り行く？", "祭り"),
+        ("ビールは？", "酒"),
         ("ネコは好き？", "猫"),
         ("ねこすき？", "猫"),
         ("ﾈｺってどう", "猫"),
@@ -57,6 +57,8 @@ def test_the_topic_is_found_however_it_is_asked(text, topic):
         ("おはようございます", Act.HELLO),
         ("ありがとう！", Act.THANKS),
         ("またね", Act.GOODBYE),
+        ("どこに住んでるの？", Act.OTHER),
+        ("わかる", Act.ASK),
         ("あなたは誰？", Act.WHO),
         ("嫌いなものは？", Act.CHOOSE),
     ],
