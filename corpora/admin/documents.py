@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import Field, QuerySet
+from django.db.models import Field, QuerySet, URLField
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -38,6 +38,7 @@ class DocumentAdmin(CorpusList, BigTableAdmin):
         "Pins, blocks, stories' chapters and personas' utterances that rest on a document go with it. "
         "To hide a document and keep them, withdraw it."
     )
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
     fieldsets = [
         (None, {"fields": ["corpus", "title", "text", "opened"]}),
         (_("Publishing"), {"fields": ["published", "publish_at"]}),

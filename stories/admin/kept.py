@@ -1,5 +1,6 @@
 """Editors' own stories, and those that visitors have shared. A visitor's unshared story is not here."""
 
+from math import inf
 from typing import Any
 
 from django.contrib import admin, messages
@@ -113,8 +114,11 @@ class KeptStoryAdmin(CorpusList, BigTableAdmin):
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         """Numbers the chapters from 1, in the order that the editor gave."""
-        kept = [row.instance for row in formset if row.cleaned_data and row not in formset.deleted_forms]
-        kept.sort(key=lambda chapter: (chapter.position is None, chapter.position))
+        rows = [row for row in formset if row.cleaned_data and row not in formset.deleted_forms]
+        rows.sort(
+            key=lambda row: inf if row.cleaned_data["position"] is None else row.cleaned_data["position"]
+        )
+        kept = [row.instance for row in rows]
         for position, chapter in enumerate(kept, start=1):
             chapter.position = position
         formset.save()
