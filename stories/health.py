@@ -22,7 +22,7 @@ MOST_PAIRS = 1000
 class View(NamedTuple):
     """A visitor on a page, and the pages that were offered there."""
 
-    visitor: UUID
+    visitor: UUID | None
     at: datetime
     page: str | None  # None for the visitor's own text.
     offered: Sequence[str]
@@ -77,7 +77,7 @@ def near_duplicates(shelf: Shelf) -> list[tuple[int, int, float]]:
 def stops(shelf: Shelf, log: Log, limit: int) -> list[Stop]:
     """The public pages that most visitors ended a visit on. A visitor counts once for a page."""
     now = timezone.now()
-    next_seen: dict[UUID, datetime] = {}
+    next_seen: dict[UUID | None, datetime] = {}
     read, left = set(), set()
     for view in log.views:
         is_last = next_seen.get(view.visitor, now) - view.at > VISIT_ENDS_AFTER

@@ -58,6 +58,6 @@ class Site(admin.AdminSite):
             with transaction.atomic():
                 own.delete()
                 if "revoke" not in request.POST:
-                    key = Token.objects.create(user_id=request.user.pk).key
+                    key = own.create(user=request.user).key  # type: ignore[misc]
         context = {"title": gettext("API token"), "token": own.first(), "key": key}
         return render(request, "admin/token.html", self.each_context(request) | context)

@@ -20,7 +20,7 @@ from storysite.jobs.listing import BigTableAdmin
 
 def list_url(model: type[Model], corpus: Corpus, **filters: str) -> str:
     address = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
-    return f"{address}?{urlencode({CORPUS: corpus.pk, **filters})}"
+    return f"{address}?{urlencode({CORPUS: str(corpus.pk), **filters})}"
 
 
 @admin.register(Corpus)
@@ -52,7 +52,7 @@ class CorpusAdmin(HealthAdmin, BigTableAdmin):
 
     @admin.display(description=_("documents"))
     def holds(self, corpus: Corpus) -> str:
-        return format_html_join(" · ", '<a href="{1}">{0}</a>', _sizes(corpus))  # type: ignore[arg-type]
+        return format_html_join(" · ", '<a href="{1}">{0}</a>', _sizes(corpus))
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         if not deleting.delete_corpus(obj):

@@ -1,5 +1,5 @@
 from collections import Counter
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -52,7 +52,7 @@ class CorpusList(Scoped, admin.ModelAdmin):
     """A list of what corpora hold. While it shows one corpus, it has that corpus's name and tabs."""
 
     owner_path = "corpus"
-    list_filter: Any = [CorpusFilter]
+    list_filter: ClassVar[list[Any]] = [CorpusFilter]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         context: dict[str, Any] = {"title": capfirst(self.opts.verbose_name_plural)}

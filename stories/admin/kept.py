@@ -152,7 +152,7 @@ class KeptStoryAdmin(CorpusList, BigTableAdmin):
             "opts": self.opts,
             "outlines": [
                 (outline, self.standing(outline.story))
-                for outline in keeping.outlines(stories[:REVIEWED_AT_ONCE])
+                for outline in keeping.outlines(list(stories[:REVIEWED_AT_ONCE]))
             ],
             "may_change": self.has_change_permission(request),
         }

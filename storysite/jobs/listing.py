@@ -105,7 +105,7 @@ class BigTableAdmin(admin.ModelAdmin):
             LogEntry.objects.log_actions(request.user.pk, rows, flag, done)  # type: ignore[arg-type]
         else:
             LogEntry.objects.create(
-                user_id=request.user.pk,
+                user=request.user,  # type: ignore[misc]
                 content_type=get_content_type_for_model(self.model),
                 object_repr=amount,
                 action_flag=flag,

@@ -31,9 +31,9 @@ class Scoped(BaseModelAdmin):
         return super().get_queryset(request).filter(**{f"{self.owner_path or 'pk'}__in": keys})
 
     def formfield_for_foreignkey(self, db_field: ForeignKey, request: HttpRequest, **options: Any) -> Any:
-        if self.admin_site.is_registered(db_field.related_model):
-            related = self.admin_site.get_model_admin(db_field.related_model)
-            options.setdefault("queryset", related.get_queryset(request))
+        related = db_field.remote_field.model
+        if self.admin_site.is_registered(related):
+            options.setdefault("queryset", self.admin_site.get_model_admin(related).get_queryset(request))
         return super().formfield_for_foreignkey(db_field, request, **options)
 
 

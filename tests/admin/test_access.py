@@ -45,6 +45,7 @@ def build(word, train):
     corpus.kept_stories.create(title=word, last_step=step, is_shared=True).chapters.create(text=word)
     cast = Cast.objects.create(slug=word, name=word, is_public=True)
     persona = cast.personas.create(slug=word, name=word, is_public=True)
+    persona.uploads.create(name=word)
     persona.pins.create(topic=word, opinion_type="批評+")
     source = persona.sources.create(identity=1, title=word)
     cast.utterances.create(persona=persona, source=source, text=f"{word}の紅茶はおいしい。")
