@@ -34,7 +34,9 @@ class UploadAdmin(admin.ModelAdmin):
     def __init__(self, model: type[Upload], site: admin.AdminSite) -> None:
         super().__init__(model, site)
         self.list_display = ["name", model.target_field, "state", "refresh_hours", "created_by", "created_at"]
-        self.list_select_related = [model.target_field, "job", "created_by"]
+
+    def get_list_select_related(self, request: HttpRequest) -> list[str]:
+        return [self.model.target_field, "job", "created_by"]
 
     def targets(self, request: HttpRequest) -> QuerySet:
         raise NotImplementedError
