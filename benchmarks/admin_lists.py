@@ -15,6 +15,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from django.core.cache import cache
+
 from benchmarks.importing import manage, write_copies
 
 LIST = "corpora/document/"
@@ -23,6 +25,7 @@ EVERYTHING = {"action": "delete_selected", "select_across": 1, "_selected_action
 REQUESTS: dict[str, tuple[str, dict[str, Any] | None]] = {
     "index": ("", None),
     "list": (LIST, None),
+    "list, first after an edit": (LIST, None),
     "sorted by title": (f"{LIST}?o=1", None),
     "sorted by last update": (f"{LIST}?o=-5", None),
     "one category": (f"{LIST}?category=仏教", None),
@@ -35,16 +38,18 @@ REQUESTS: dict[str, tuple[str, dict[str, Any] | None]] = {
     "confirm deleting all": (LIST, EVERYTHING),
     "confirm deleting the corpus": ("corpora/corpus/1/delete/", None),
 }
-TOO_SLOW_IN_STOCK = "confirm"  # Minutes and gigabytes at the larger size.
+TOO_SLOW_IN_STOCK = "confirm"  # It loads every document.
 
 urlpatterns: list[Any] = []
 
 
-def milliseconds(client: Any, address: str, data: dict[str, Any] | None) -> float:
+def milliseconds(client: Any, address: str, data: dict[str, Any] | None, *, cold: bool = False) -> float:
     """The best of up to seven. SQLite works in this process, so its CPU time is the whole cost."""
     clock = time.perf_counter if os.environ.get("DATABASE_URL") else time.process_time
     times: list[float] = []
     while len(times) < 7 and sum(times) < 3:
+        if cold:
+            cache.clear()
         start = clock()
         response = client.post(address, data) if data else client.get(address)
         times.append(clock() - start)
@@ -81,7 +86,8 @@ def print_times() -> None:
     is_large, times = Document.objects.count() > 50_000, {}
     with override_settings(ROOT_URLCONF="benchmarks.admin_lists"):
         for name, (address, data) in REQUESTS.items():
-            times[name] = [milliseconds(client, "/admin/" + address.format(drafts="state=draft"), data), None]
+            ours = "/admin/" + address.format(drafts="state=draft")
+            times[name] = [milliseconds(client, ours, data, cold=name.endswith("edit")), None]
             if not (is_large and name.startswith(TOO_SLOW_IN_STOCK)):
                 theirs = "/stock/" + address.format(drafts="published__exact=0")
                 times[name][1] = milliseconds(client, theirs, data)

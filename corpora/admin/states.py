@@ -39,12 +39,15 @@ class Tally(NamedTuple):
 
 
 def tally(corpus: Corpus) -> Tally:
-    """Counted from indexes alone, and again only after an edit."""
+    """One pass over an index, and again only after an edit."""
 
     def count() -> Tally:
         documents = corpus.documents.all()
-        categories = documents.exclude(category="").values_list("category").annotate(size=Count("*"))
-        return Tally({state: state.among(documents).count() for state in State}, Counter(dict(categories)))
+        sizes = Counter(dict(documents.values_list("category").annotate(size=Count("*"))))
+        hidden = {state: state.among(documents).count() for state in (State.SCHEDULED, State.DRAFT)}
+        states = {State.PUBLISHED: sizes.total() - sum(hidden.values()), **hidden}
+        del sizes[""]
+        return Tally(states, sizes)
 
     edition = xxhash.xxh3_64_hexdigest(f"{corpus.subject_id} {corpus.subject.changed_at}".encode())
     return cache.get_or_set(f"tally:{edition}:{corpus.subject.revision}", count, 3600)  # type: ignore[return-value]
