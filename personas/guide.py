@@ -1,5 +1,6 @@
 """A persona as a guide to a corpus. `stories` knows it only as a `stories.guides.Guide`."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -16,7 +17,8 @@ from storysite.prepared import prepared
 LIKES = 24
 DISLIKES = 8
 DISLIKE_WEIGHT = 0.3  # A guide leads towards what it likes more than it shuns the rest.
-KEY_TERMS = 4  # Only a page's heaviest terms are what it is about.
+PUSH = 0.4  # The length of all the weights together, where words that a visitor types have 1.
+MAIN_TERM = 0.7  # A page is about the terms with at least this share of its heaviest one's weight.
 
 
 class PersonaGuide:
@@ -46,16 +48,19 @@ class PersonaGuide:
             pin = topic.pins.get(persona.pk)
             if side := polarity(pin.opinion_type) if pin else sum(sides):
                 found.append((topic.name, max(len(sides), 1) ** 0.5 * (1 if side > 0 else -DISLIKE_WEIGHT)))
-        return found
+        length = math.hypot(*(weight for _, weight in found))
+        return [(name, PUSH * weight / length) for name, weight in found]
 
     def comment(self, title: str, terms: Sequence[tuple[str, float]]) -> str | None:
         """Its best view of the page's subject, or else of one of its main terms."""
         subject = re.sub(r"\s*[(（].*", "", title)
-        words = [
-            subject,
-            *(term for term, _ in terms if term in title),
-            *(term for term, _ in terms[:KEY_TERMS]),
-        ]
+        # 日本酒 is about 酒, but 金継ぎ is not about 金.
+        main = (
+            term
+            for term, weight in terms
+            if weight >= MAIN_TERM * terms[0][1] and (len(term) > 1 or term not in subject[:-1])
+        )
+        words = [subject, *main]
         topics = self._stage.topics([key for word in words for key in meanings(word)], only=[self.persona])
         cells = (topic.cell(self.persona) for topic in topics.values())
         return next((cell.views[0].text for cell in cells if cell.quotes and cell.views), None)

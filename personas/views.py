@@ -18,7 +18,7 @@ REACTIONS = (Reaction.Kind.LIKE, Reaction.Kind.NOT_THIS)
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    personas = Persona.objects.public().select_related("cast").order_by("cast__name", "cast", "pk")
+    personas = Persona.objects.public().select_related("cast").order_by("cast_id", "pk")
     return render(request, "personas/index.html", {"personas": personas})
 
 

@@ -40,7 +40,7 @@ class RemarkInline(Scoped, admin.TabularInline):
 class UtteranceAdmin(Scoped, BigTableAdmin):
     owner_path = "cast"
     form = UtteranceForm
-    list_display = ["opening", "persona", "opinions", "excluded"]
+    list_display = ["opening", "persona", "opinions", "in_use"]
     list_filter = [("cast", ScopedFilter), ("persona", ScopedFilter), "excluded"]
     list_select_related = ["persona"]
     search_fields = ["text"]
@@ -63,6 +63,10 @@ class UtteranceAdmin(Scoped, BigTableAdmin):
     @admin.display(description=_("text"))
     def opening(self, utterance: Utterance) -> str:
         return Truncator(utterance.text).chars(80)
+
+    @admin.display(description=_("in use"), boolean=True)
+    def in_use(self, utterance: Utterance) -> bool:
+        return not utterance.excluded
 
     @admin.display(description=_("topics"))
     def opinions(self, utterance: Utterance) -> str:

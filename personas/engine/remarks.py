@@ -89,7 +89,10 @@ def _prominence(sentence: Sentence, topic: Topic) -> float:
     is_qualified = text[topic.start - 1 : topic.start] not in ("", "、")
     is_someone_elses = text.startswith(("「", "『")) or text.count("「") != text.count("」")
     doubts = (
-        is_qualified + (len(text) not in _COMFORTABLE_LENGTH) + 3 * (sentence.is_question or is_someone_elses)
+        is_qualified
+        + text[-1].isalnum()
+        + (len(text) not in _COMFORTABLE_LENGTH)
+        + 3 * (sentence.is_question or is_someone_elses)
     )
     return sentence.stands_alone * role * 0.6**doubts
 

@@ -106,9 +106,9 @@ BROADER = {
 
 # A message with no topic goes on with the last one if it has no verb or adjective but these.
 REACTING = _words("""
-    思う 考える 感じる 聞く 聴く 教える 話す 語る 言う 喋る 続ける 知る 分かる 解る 判る 違う 為る 成る 有る 居る 下さる
-    呉れる 貰う 頂く 見る 遣る 笑う 笑える 受ける 良い 無い 凄い 面白い 詳しい 可笑しい 酷い 欲しい 深い 好き 嫌い
-    大好き 苦手 確か 素敵 意外 そんな そう よう 様 みたい 的 御座る
+    思う 考える 感じる 聞く 聴く 教える 話す 語る 言う 喋る 続ける 知る 分かる 解る 判る 違う 為る 成る 有る
+    居る 下さる 呉れる 貰う 頂く 見る 遣る 笑う 笑える 受ける 良い 無い 凄い 面白い 詳しい 可笑しい 酷い
+    欲しい 深い 好き 嫌い 大好き 苦手 確か 素敵 意外 そんな そう よう 様 みたい 的 御座る
 """)
 
 # Topics that a question may name by a verb.
