@@ -59,9 +59,7 @@ def train(documents: Sequence[Record], folder: Path) -> StoryModel:
     edited = [documents[0] | {"text": documents[0]["text"] + "追記。"}, *documents[1:]]
     model, again = timed(lambda: stored(edited, ".edited", model))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(
-        f"{len(documents):,} documents: training {full:.1f} s, after one edit {again:.1f} s, peak {peak:.1f} GB"
-    )
+    print(f"{len(documents):,} documents: training {full:.1f} s, one edit {again:.1f} s, peak {peak:.1f} GB")
     return model
 
 

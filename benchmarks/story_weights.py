@@ -43,8 +43,9 @@ UNITS = 48
 # No training corpus has dates. Closeness in time is a prior belief, which a corpus's own readers may correct.
 ASSUMED = {"time_apart": -0.4}
 NOTICE = (
-    "Fitted on Wikispeedia (West and Leskovec 2012; West, Pineau and Precup 2009; Schools Wikipedia 2007, GFDL) "
-    "and NICT's Japanese-English Bilingual Corpus of Wikipedia's Kyoto Articles (CC BY-SA 3.0)."
+    "Fitted on Wikispeedia (West and Leskovec 2012; West, Pineau and Precup 2009; "
+    "Schools Wikipedia 2007, GFDL) and NICT's Japanese-English Bilingual Corpus "
+    "of Wikipedia's Kyoto Articles (CC BY-SA 3.0)."
 )
 
 Lesson = tuple[StoryModel, list[Trail], int]  # With the number of cases to take.

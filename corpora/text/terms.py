@@ -108,7 +108,7 @@ class Lexicon:
     def _analyse(self, surface: str, context: str = "") -> Word:
         key = surface.casefold()
         if not surface[:1].isalnum():
-            return Word(surface if surface in ("、", "。") else "", surface, Role.MARK)
+            return Word(surface if surface in ("、", "。") else "", "", Role.MARK)
         if key in GENERAL_WORDS or len(key) > MAX_WORD_LENGTH or key.isdigit():
             return Word(key, surface, Role.GENERAL)
         if _JAPANESE.search(surface):

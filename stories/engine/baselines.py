@@ -8,13 +8,13 @@ from stories.engine.arrays import row
 from stories.engine.kalman import mixtures
 from stories.engine.model import StoryModel
 from stories.engine.query import ReasonKind
-from stories.engine.ranking import Frame, Ranking, best_open, first_open, pad, plain
+from stories.engine.ranking import Filling, Frame, Ranking, best_open, first_open, pad, plain
 from stories.engine.reasons import by_terms
 from stories.engine.story import VAGUE_PRIOR, Page, Story
 from stories.engine.tfidf import ZERO, Vector, mix
 
 Rank = Callable[[StoryModel, Story, int], Ranking]
-Fill = Callable[[StoryModel, Frame, int], dict[int, Ranking]]
+Fill = Callable[[StoryModel, Frame, int], dict[int, Filling]]
 RankSlot = Callable[[Sequence[Page | None], int, np.ndarray], Ranking]
 
 
@@ -27,7 +27,7 @@ def rank_paper(model: StoryModel, story: Story, limit: int) -> Ranking:
     return Ranking(rows, scores, by_terms(model, predicted, story.steering))
 
 
-def fill_paper(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
+def fill_paper(model: StoryModel, frame: Frame, limit: int) -> dict[int, Filling]:
     """Section 2.3.2: a zero vector is observed at each open slot."""
 
     def rank_slot(pages: Sequence[Page | None], position: int, closed: np.ndarray) -> Ranking:
@@ -44,7 +44,7 @@ def rank_similar(model: StoryModel, story: Story, limit: int) -> Ranking:
     return Ranking(rows, scores, by_terms(model, vector, story.steering))
 
 
-def fill_similar(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
+def fill_similar(model: StoryModel, frame: Frame, limit: int) -> dict[int, Filling]:
     """Each slot gets what is nearest to its smoothed state, an open slot being a missing observation."""
 
     def rank_slot(pages: Sequence[Page | None], position: int, closed: np.ndarray) -> Ranking:
@@ -89,26 +89,27 @@ def rank_random(model: StoryModel, story: Story, limit: int) -> Ranking:
 def stepwise(rank: Rank) -> Fill:
     """Bridge by taking a method's best next page at each slot in turn."""
 
-    def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
-        pages, rankings = list(frame.pages), {}
+    def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Filling]:
+        pages, fillings = list(frame.pages), {}
         for position in frame.slots:
             closed = frame.closed_at(position, pages)
             story = Story([page for page in pages[:position] if page], closed, frame.drift, seed=frame.seed)
             ranking = pad(rank(model, story, limit), model.size, closed, limit)
             if len(ranking.rows):
-                rankings[position], pages[position] = ranking, Page(model, ranking.rows[0])
-        return rankings
+                pages[position] = Page(model, ranking.rows[0])
+                fillings[position] = Filling(ranking.rows[0], ranking)
+        return fillings
 
     return fill
 
 
-def _pin_best_first(model: StoryModel, frame: Frame, rank_slot: RankSlot, limit: int) -> dict[int, Ranking]:
+def _pin_best_first(model: StoryModel, frame: Frame, rank_slot: RankSlot, limit: int) -> dict[int, Filling]:
     """Pin the best candidate of any slot and recompute the rest, as the paper's visitor does.
 
-    The lists returned are the first round's, which the paper prints, with each slot's choice put first.
+    The lists returned are the first round's, which are what the paper shows and prints.
     """
     pages, waiting = list(frame.pages), frame.slots
-    rankings: dict[int, Ranking] = {}
+    fillings = {}
     first_round: dict[int, Ranking] = {}
     while waiting:
         closed = {position: frame.closed_at(position, pages) for position in waiting}
@@ -118,12 +119,5 @@ def _pin_best_first(model: StoryModel, frame: Frame, rank_slot: RankSlot, limit:
         waiting.remove(position)
         if len(now[position].rows):
             pages[position] = Page(model, choice := now[position].rows[0])
-            rankings[position] = _with_first(choice, first_round[position], now[position])
-    return rankings
-
-
-def _with_first(choice: int, listed: Ranking, latest: Ranking) -> Ranking:
-    others = listed.rows != choice
-    score = latest.scores[:1] if others.all() else listed.scores[~others]
-    rows, scores = np.append(choice, listed.rows[others]), np.append(score, listed.scores[others])
-    return Ranking(rows, scores, lambda at: (latest if at == choice else listed).explain(at))
+            fillings[position] = Filling(choice, first_round[position])
+    return fillings

@@ -11,7 +11,7 @@ from stories.engine.graph import DUPLICATE_COSINE
 from stories.engine.kalman import mixtures
 from stories.engine.model import StoryModel
 from stories.engine.query import Reason
-from stories.engine.ranking import Frame, Ranking
+from stories.engine.ranking import Filling, Frame, Ranking
 from stories.engine.reasons import link_reason
 from stories.engine.recommender import rank
 from stories.engine.story import VAGUE_PRIOR, Page
@@ -32,7 +32,7 @@ BRIDGE_DRIFT = 10.0  # The given pages are meant, not noisy.
 NEARLY_AS_STRONG = 0.85
 
 
-def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
+def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Filling]:
     if not any(frame.pages):
         return stepwise(rank)(model, frame, limit)
     if not frame.slots or model.size == len(frame.closed):
@@ -51,15 +51,16 @@ def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Ranking]:
     steps -= FAINT_COST * np.log((FAINT * strongest_weakest + 0.005) / (graph.cosines + 0.005)).clip(min=0)
     chain = _beam_search(steps, places)
     pages = [page or Page(model, graph.rows[node]) for page, node in zip(frame.pages, chain, strict=True)]
-    rankings = {}
+    fillings = {}
     for position in frame.slots:
         scores = _swaps(steps, places, chain, position)
         nodes = best(scores, min(limit, int((scores > FORBIDDEN / 2).sum())))
         if scores[chain[position]] > FORBIDDEN / 2:
             nodes = np.append(chain[position], nodes[nodes != chain[position]])
             explain = partial(_explain, model, frame, pages, position)
-            rankings[position] = Ranking(graph.rows[nodes], np.exp(log_softmax(scores)[nodes]), explain)
-    return rankings
+            ranking = Ranking(graph.rows[nodes], np.exp(log_softmax(scores)[nodes]), explain)
+            fillings[position] = Filling(ranking.rows[0], ranking)
+    return fillings
 
 
 def shortest_strong_length(model: StoryModel, frame: Frame) -> int:

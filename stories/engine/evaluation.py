@@ -1,6 +1,6 @@
 """Judging methods on reading paths, through the code that serves them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,12 +11,14 @@ from stories.engine.model import StoryModel
 from stories.engine.query import Query
 from stories.engine.serving import bridge, next_pages
 from stories.engine.tfidf import Vector, product
-from stories.engine.transitions import Trail
+from stories.engine.transitions import ReadingPath, Trail, trails_of
 
 CUTOFF = 10
 BRIDGED_LENGTHS = range(3, 13)
 LONGEST_PREFIX = 200
 RESAMPLES = 1000
+
+Progress = Callable[[str, int, int], None]  # Stage, done, total.
 
 
 class Case(NamedTuple):
@@ -32,6 +34,32 @@ class Case(NamedTuple):
     @property
     def answer(self) -> int:
         return self.keys[self.step]
+
+
+def evaluate(
+    model: StoryModel,
+    methods: Sequence[str],
+    paths: Sequence[ReadingPath],
+    finished: Sequence[ReadingPath],
+    progress: Progress,
+) -> dict[str, dict[str, Any]]:
+    """By task and method. Bridges are judged on the `finished` paths. A task with no case is left out."""
+
+    def counted(stage: str, items: Sequence[Any]) -> Iterator[Any]:
+        for done, item in enumerate(items):
+            progress(stage, done, len(items))
+            yield item
+
+    results = {}
+    if cases := list(next_cases(model, trails_of(paths, model.keys))):
+        results["next"] = {
+            name: evaluate_next(model, name, counted(f"next page, {name}", cases)) for name in methods
+        }
+    if trails := list(filter(can_bridge, trails_of(finished, model.keys))):
+        results["bridges"] = {
+            name: evaluate_bridges(model, name, counted(f"bridges, {name}", trails)) for name in methods
+        } | {"readers": evaluate_bridges(model, None, trails)}
+    return results
 
 
 def next_cases(model: StoryModel, trails: Iterable[Trail]) -> Iterator[Case]:

@@ -10,6 +10,7 @@ import numpy as np
 from corpora.text.terms import Lexicon
 from stories.engine.analysis import Analysis, analyse, combine, fingerprints
 from stories.engine.arrays import find, sparse_cells, strongest, unit_rows
+from stories.engine.evaluation import Progress
 from stories.engine.graph import Graph
 from stories.engine.layout import lay_out, place
 from stories.engine.learning import learn
@@ -26,7 +27,6 @@ REDRAW = 0.15
 
 # Yields (key, Markdown text) for the keys that it is given, in any order. One left out counts as empty.
 ReadTexts = Callable[[Sequence[int]], Iterable[tuple[int, str]]]
-Progress = Callable[[str, int, int], None]  # Stage, done, total.
 
 
 class Source(NamedTuple):

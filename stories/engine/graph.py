@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 NEIGHBOURS = 100
 NEAR = 20
 LINKS = 250
-DUPLICATE_COSINE = 0.9
+DUPLICATE_COSINE = 0.8
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Graph:
     links: csr_array  # The chance of going on to each named document, likeliest first.
     hubs: np.ndarray  # The documents that are most named, most first.
     duplicates: csr_array  # Cosines between near-duplicates, both ways.
+    copy_group: np.ndarray  # A number that near-duplicates share, or -1.
     is_orphan: np.ndarray  # Neither named by any document nor among its ten nearest.
 
 

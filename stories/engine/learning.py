@@ -1,7 +1,7 @@
 """Fitting Q/R and the readers' network to a corpus's own reading paths. For training only."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from stories.engine.arrays import find
 from stories.engine.descent import Choice, descend, surprise
-from stories.engine.evaluation import Case, evaluate_next, next_cases
+from stories.engine.evaluation import Case, Progress, evaluate_next, next_cases
 from stories.engine.features import candidates, weigh_up
 from stories.engine.methods import METHODS
 from stories.engine.model import StoryModel
@@ -27,9 +27,7 @@ CASES_TO_JUDGE = 1000
 DRIFTS = (0.03, 0.1, 0.3, 1.0, 3.0)
 
 
-def learn(
-    model: StoryModel, trails: Sequence[Trail], progress: Callable[[str, int, int], None]
-) -> tuple[Scorer, dict[str, Any]]:
+def learn(model: StoryModel, trails: Sequence[Trail], progress: Progress) -> tuple[Scorer, dict[str, Any]]:
     """The better of the model's scorer and a fitted one, and a report, on visitors that neither has seen."""
     held_out = [trail for trail in trails if trail.visitor % FOLDS == 0]
     rest = [trail for trail in trails if trail.visitor % FOLDS]
@@ -38,7 +36,7 @@ def learn(
         return model.scorer, {"weights": "built-in"}
 
     tuned = replace(
-        model, scorer=replace(model.scorer, drift=_best_drift(model, sample_cases(model, rest, 1000)))
+        model, scorer=replace(model.scorer, drift=best_drift(model, sample_cases(model, rest, 1000)))
     )
     lessons: list[Choice] = []
     for fold in range(1, FOLDS):
@@ -97,7 +95,7 @@ def readers_choices(model: StoryModel, cases: Sequence[Case]) -> list[Choice]:
     ]
 
 
-def _best_drift(model: StoryModel, cases: Sequence[Case]) -> float:
+def best_drift(model: StoryModel, cases: Sequence[Case]) -> float:
     """The Q/R whose predictions, (16), point most nearly at the pages that came next."""
     agreement = np.zeros(len(DRIFTS))
     for case in cases:

@@ -2,9 +2,19 @@
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
+from scipy.sparse.csgraph import connected_components
 from sparse_dot_topn import sp_matmul_topn
 
-from stories.engine.arrays import best, leading, row_of_each, sparse_cells, strongest, unit_rows, with_data
+from stories.engine.arrays import (
+    best,
+    joined,
+    leading,
+    row_of_each,
+    sparse_cells,
+    strongest,
+    unit_rows,
+    with_data,
+)
 from stories.engine.graph import DUPLICATE_COSINE, LINKS, NEAR, NEIGHBOURS, Graph, Routes
 from stories.engine.mentions import Mentions, earliness
 from stories.engine.tfidf import DOCUMENTS_PER_TERM, SEARCH_TERMS, Space
@@ -22,12 +32,15 @@ def build_graph(space: Space, mentions: Mentions) -> Graph:
     links = with_data(times, earliness(mentions.first) * np.where(times.data > 0, 1, 0.2))
     named = np.bincount(times.indices, times.data > 0, size)
     listed = np.bincount(leading(neighbours, 10).indices, minlength=size)
+    duplicates = _duplicates(space, neighbours)
+    _, groups = connected_components(duplicates)
     return Graph(
         neighbours=neighbours,
         near=unit_rows(leading(neighbours, NEAR), 1),
         links=unit_rows(strongest(links, LINKS), 1),
         hubs=best(named, min(HUBS, int(np.count_nonzero(named)))),
-        duplicates=_duplicates(space, neighbours),
+        duplicates=duplicates,
+        copy_group=np.where(np.diff(duplicates.indptr), groups, -1),
         is_orphan=named + listed == 0,
     )
 
@@ -57,12 +70,14 @@ def nearest_neighbours(space: Space) -> csr_array:
 
 
 def _duplicates(space: Space, neighbours: csr_array) -> csr_array:
-    first = row_of_each(neighbours)
-    close = np.flatnonzero(
-        (neighbours.data > 0.25) & (np.arange(neighbours.nnz) - neighbours.indptr[first] < 20)
+    """Among each document's very nearest, whose rough cosine is high enough to be worth checking."""
+    nearest = leading(neighbours, 5)
+    close = np.flatnonzero(nearest.data > DUPLICATE_COSINE / 3)
+    first, second = row_of_each(nearest)[close], nearest.indices[close]
+    batches = np.array_split(np.arange(len(close)), len(close) // 20_000 + 1)
+    cosines = joined(
+        ((space.vectors[first[at]] * space.vectors[second[at]]).sum(axis=1) for at in batches), np.float32
     )
-    first, second = first[close], neighbours.indices[close]
-    cosines = (space.vectors[first] * space.vectors[second]).sum(axis=1)
     same = cosines >= DUPLICATE_COSINE
     pairs = sparse_cells(np.minimum(cosines[same], 1), first[same], second[same], neighbours.shape)
     return pairs.maximum(pairs.T).tocsr()

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from stories.engine import baselines, decoding, recommender
 from stories.engine.model import StoryModel
-from stories.engine.ranking import Frame, Ranking
+from stories.engine.ranking import Filling, Frame, Ranking
 from stories.engine.story import Story
 
 
 class Method(NamedTuple):
     # The best open documents, best first: as many as asked for, or fewer if nothing speaks for more.
     rank: Callable[[StoryModel, Story, int], Ranking]
-    # A ranking for each open slot, by position. Each begins with the slot's choice, and no two are the same.
-    fill: Callable[[StoryModel, Frame, int], dict[int, Ranking]]
+    # By position, for each open slot that can be filled: a choice that no other slot has, and candidates.
+    fill: Callable[[StoryModel, Frame, int], dict[int, Filling]]
 
 
 METHODS = {

@@ -34,7 +34,7 @@ class Categories:
     centres: csr_array  # (categories, terms)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class StoryModel:
     """Immutable, and made of arrays that may be memory-mapped. A document's row is its index in `keys`."""
 

@@ -60,7 +60,8 @@ class Suggestion:
 @dataclass(frozen=True)
 class Slot:
     position: int  # In `Bridge.chain`.
-    candidates: tuple[Suggestion, ...]  # Holds the chain's own choice, and no other document of the chain.
+    # Best first. Under `default` the first is the chain's choice, and the chain has none of the others.
+    candidates: tuple[Suggestion, ...]
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,11 @@ class Ranking(NamedTuple):
     explain: Callable[[int], Reason]  # By row. Put off, as most rankings are cut short.
 
 
+class Filling(NamedTuple):
+    choice: int
+    ranking: Ranking
+
+
 def plain(kind: ReasonKind) -> Callable[[int], Reason]:
     return lambda _: Reason(kind)
 
@@ -67,15 +72,18 @@ class Frame:
     def slots(self) -> list[int]:
         return [position for position, page in enumerate(self.pages) if page is None]
 
-    def closed_at(self, position: int, pages: Sequence[Page | None]) -> np.ndarray:
-        """The sorted rows that cannot stand at `position` among `pages`."""
+    def barred_at(self, position: int, pages: Sequence[Page | None]) -> np.ndarray:
+        """The sorted rows that are closed, or blocked by the neighbours of `position` among `pages`."""
         before, _, after = [page.row if page else -1 for page in (None, *pages, None)][
             position : position + 3
         ]
         sources, targets = self.blocked.T
-        others = np.array([page.row for at, page in enumerate(pages) if page and at != position], np.int64)
-        closed = np.concatenate([self.closed, others, targets[sources == before], sources[targets == after]])
-        return np.sort(closed[closed >= 0])
+        return distinct(np.concatenate([self.closed, targets[sources == before], sources[targets == after]]))
+
+    def closed_at(self, position: int, pages: Sequence[Page | None]) -> np.ndarray:
+        """Those, and the rows that `pages` has used."""
+        used = np.array([page.row for page in pages if page and page.row >= 0], np.int64)
+        return distinct(np.concatenate([self.barred_at(position, pages), used]))
 
 
 def frame_of(

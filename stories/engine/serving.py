@@ -6,12 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from stories.engine.arrays import find
 from stories.engine.decoding import shortest_strong_length
 from stories.engine.methods import METHODS
 from stories.engine.model import StoryModel
 from stories.engine.query import MAX_BRIDGES, Bridge, Edge, Link, Query, Slot, Step, Suggestion
-from stories.engine.ranking import Ranking, frame_of, pad
+from stories.engine.ranking import Ranking, first_open, frame_of, pad
 from stories.engine.reasons import link_reason
 from stories.engine.story import Page, story_of
 from stories.engine.tfidf import product
@@ -43,28 +42,20 @@ def bridge(
     Given steps stay, and one that the model does not know is read as an empty text. No filled slot
     makes a `blocked` edge, and method `default` prefers `picked` ones.
     """
-    if chain.count(None) > MAX_BRIDGES:
-        raise ValueError(f"A chain has at most {MAX_BRIDGES} open slots.")
-    frame = frame_of(model, chain, excluded, blocked, picked, drift, seed)
-    rankings = METHODS[method].fill(model, frame, limit + len(frame.slots))
-    if unfilled := [position for position in frame.slots if position not in rankings]:
-        shorter = [step for position, step in enumerate(chain) if position != unfilled[-1]]
-        return bridge(
-            model,
-            method,
-            shorter,
-            excluded=excluded,
-            blocked=blocked,
-            picked=picked,
-            limit=limit,
-            drift=drift,
-            seed=seed,
-        )
-    pages = [page or Page(model, rankings[position].rows[0]) for position, page in enumerate(frame.pages)]
+    if len(chain) > MAX_BRIDGES + 2:
+        raise ValueError(f"A chain has at most {MAX_BRIDGES} pages between its ends.")
+    chain = list(chain)
+    while True:
+        frame = frame_of(model, chain, excluded, blocked, picked, drift, seed)
+        fillings = METHODS[method].fill(model, frame, limit)
+        if not (unfilled := set(frame.slots) - fillings.keys()):
+            break
+        del chain[max(unfilled)]
+    pages = [page or Page(model, fillings[position].choice) for position, page in enumerate(frame.pages)]
     slots = []
     for position in frame.slots:
-        ranking = rankings[position]
-        shown = np.flatnonzero(find(frame.closed_at(position, pages), ranking.rows) < 0)[:limit]
+        ranking = fillings[position].ranking
+        shown = first_open(ranking.rows, frame.barred_at(position, pages), limit)
         slots.append(Slot(position, tuple(_suggestions(model, ranking, shown))))
     steps = (
         int(model.keys[page.row]) if step is None else step for step, page in zip(chain, pages, strict=True)

@@ -118,7 +118,7 @@ class Space:
 
 
 class Basis:
-    """A few sparse vectors as the columns of a small dense matrix, which has a row for each of their terms."""
+    """A few sparse vectors as the columns of a small dense matrix, with a row for each of their terms."""
 
     def __init__(self, space: Space, vectors: Sequence[Vector]) -> None:
         self.space = space
