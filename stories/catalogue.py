@@ -82,7 +82,7 @@ def teasers(keys: list[int]) -> dict[int, str]:
 
 def teaser(markdown: str) -> str:
     """A text's first words, without its headings and marks."""
-    words = " ".join(markup.plain(_HEADING.sub("", markdown[:_OPENING])).split())
+    words = " ".join(markup.plain(_HEADING.sub("", markdown[:_OPENING])).split()).replace("。 ", "。")
     return words if len(words) <= TEASER_LENGTH else f"{words[:TEASER_LENGTH]}…"
 
 

@@ -3,13 +3,11 @@
 import re
 from contextlib import suppress
 from functools import lru_cache, partial
-from html import escape
-from typing import Any
+from html import escape, unescape
 from urllib.parse import urljoin
 
+import comrak
 import nh3
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
 from corpora.text.language import language_of
 
@@ -21,52 +19,63 @@ _ATTRIBUTES = {
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan"},
 }
-_JAPANESE_PAIR = re.compile("[\u3001-\u9fff\uff01-\uff60]{2}")
 
+# Time grows with the square of nesting and of a table's width. Past these, a text is shown as it was typed.
+_MAX_TAGS = 60_000
+_MAX_COLUMNS = 200
 
-def _image_as_link(_renderer: Any, tokens: list[Token], at: int, *_rest: Any) -> str:
-    """Pages load nothing from another host."""
-    address = str(tokens[at].attrs["src"])
-    label = escape(tokens[at].content or address.rpartition("/")[2][:80])
-    is_linked = at and tokens[at - 1].type == "link_open"
-    return label if is_linked else f'<a href="{escape(address)}">{label}</a>'
+_EXTENSIONS, _RENDERING = comrak.ExtensionOptions(), comrak.RenderOptions()
+_EXTENSIONS.table = _EXTENSIONS.strikethrough = True
+_EXTENSIONS.cjk_friendly_emphasis = True  # CommonMark alone leaves the stars in **「茶」**は.
+_RENDERING.unsafe_ = True  # Raw HTML passes, and is sanitised with the rest.
 
-
-def _line_end(_renderer: Any, tokens: list[Token], at: int, *_rest: Any) -> str:
-    """A browser shows it as a space, which Japanese does not have."""
-    around = tokens[at - 1].content[-1:] + "".join(token.content[:1] for token in tokens[at + 1 : at + 2])
-    return "" if _JAPANESE_PAIR.match(around) else "\n"
-
-
-_markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_markdown.add_render_rule("image", _image_as_link)
-_markdown.add_render_rule("softbreak", _line_end)
+_OPENING_HEADING = re.compile(r"<h[1-6]>([^<]*)</h[1-6]>")
+_HEADING = re.compile(r"(</?h)([1-6])\b")
+_IMAGE = re.compile(r'(<a [^<>]*>)?<img src="([^"<]*)" alt="([^"<]*)"[^<>]*>')
+_BLOCK = re.compile(r"<(p|li|h[1-6]|td|th)>(?=(.{0,300}))")
+_TAG = re.compile(r"<[^<>]*>?")
+_JAPANESE = "[\u3001-\u9fff\uff01-\uff60]"
+# A browser shows a line end as a space, which Japanese does not have.
+_CODE_OR_WRAP = re.compile(rf"(<pre.*?(?:</pre>|\Z))|\n(?<={_JAPANESE}\n)(?={_JAPANESE})", re.DOTALL)
 
 
 @lru_cache(maxsize=256)
 def to_html(text: str, *, language: str, title: str = "", source: str = "", top_heading: int = 2) -> str:
     """`language` is that of the element around it, and `source` the address that its links start from."""
-    tokens = _markdown.parse(text)
-    if tokens and tokens[0].type == "heading_open" and tokens[1].content == title:
-        del tokens[:3]  # The page shows the title already.
-    _rank_headings(tokens, top_heading)
-    _mark_languages(tokens, language)
-    html = _markdown.renderer.render(tokens, _markdown.options, {})
+    html = _parse(text)
+    if (opening := _OPENING_HEADING.match(html)) and unescape(opening[1]) == title:
+        html = html[opening.end() :]  # The page shows the title already.
+    html = _rank_headings(html, top_heading)
+    html = _IMAGE.sub(_image_as_link, html)
+    html = _CODE_OR_WRAP.sub(r"\1", html)
+    html = _BLOCK.sub(partial(_with_language, language), html)
+    # Last, so that safety rests on none of the patterns above.
     return nh3.clean(html, tags=_TAGS, attributes=_ATTRIBUTES, attribute_filter=partial(_resolve, source))
 
 
-def _rank_headings(tokens: list[Token], top: int) -> None:
-    headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
-    levels = sorted({heading.tag for heading in headings})
-    for heading in headings:
-        heading.tag = f"h{min(top + levels.index(heading.tag), 6)}"
+def _parse(text: str) -> str:
+    if max(line.count("|") for line in text.split("\n")) <= _MAX_COLUMNS:
+        html = comrak.render_markdown(text, _EXTENSIONS, render_options=_RENDERING)
+        if html.count("<") <= _MAX_TAGS:
+            return html
+    return f"<pre>{escape(text)}</pre>"
 
 
-def _mark_languages(tokens: list[Token], around: str) -> None:
-    for at, token in enumerate(tokens):
-        if token.type == "inline" and (own := language_of(token.content, around)) != around:
-            # A tight list's paragraph is not rendered, so its item takes the mark.
-            tokens[at - 2 if tokens[at - 1].hidden else at - 1].attrSet("lang", own)
+def _rank_headings(html: str, top: int) -> str:
+    levels = sorted({level for _tag, level in _HEADING.findall(html)})
+    return _HEADING.sub(lambda found: f"{found[1]}{min(top + levels.index(found[2]), 6)}", html)
+
+
+def _image_as_link(found: re.Match[str]) -> str:
+    """Pages load nothing from another host."""
+    link_around, address, alternative = found.groups()
+    label = alternative or address.rpartition("/")[2][:80]
+    return link_around + label if link_around else f'<a href="{address}">{label}</a>'
+
+
+def _with_language(around: str, block: re.Match[str]) -> str:
+    own = language_of(_TAG.sub("", block[2]), around)
+    return block[0] if own == around else f'<{block[1]} lang="{own}">'
 
 
 def _resolve(source: str, _tag: str, attribute: str, value: str) -> str | None:

@@ -94,3 +94,12 @@ def test_no_text_runs_loads_or_restyles_anything(text):
         assert element.name not in {"script", "img", "form", "svg", "iframe", "h1"}
         assert element.attrs.keys() <= {"href", "lang"}
         assert element.get("href", "/").startswith(("/", "http"))
+
+
+def test_emphasis_may_end_in_japanese_punctuation():
+    assert html("これは**「茶」**です", language="ja") == "<p>これは<strong>「茶」</strong>です</p>"
+
+
+def test_a_text_nested_past_all_reason_is_shown_as_it_is():
+    assert html(">" * 100_000) == f"<pre>{'&gt;' * 100_000}</pre>"
+    assert html("|a" * 3000 + "\n" + "|-" * 3000 + "\nx" * 3000).startswith("<pre>|a|a")
