@@ -5,6 +5,7 @@ from collections import Counter
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import get_language
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
@@ -26,7 +27,7 @@ SUGGESTIONS = 8
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     context = {
-        "corpora": Corpus.objects.public(),
+        "corpora": sorted(Corpus.objects.public(), key=lambda corpus: corpus.language != get_language()),
         "stories": keeping.popular(KeptStory.objects.listed(), POPULAR_STORIES),
     }
     return render(request, "stories/index.html", context)

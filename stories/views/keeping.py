@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from corpora.models import Document
+from corpora.models import Corpus, Document
 from stories import atlas, keeping
 from stories.forms import NameForm
 from stories.keeping import Outline
@@ -93,8 +93,10 @@ def mine(request: HttpRequest) -> HttpResponse:
 
 
 def _readable(request: HttpRequest, token: str) -> tuple[Shelf, Outline]:
-    readable = KeptStory.objects.filter(Q(is_shared=True) | keeping.owned_by(page_caller(request)))
-    story = get_object_or_404(readable.select_related("corpus"), token=token)
+    readable = Q(is_shared=True) | keeping.owned_by(page_caller(request))
+    if request.user.is_staff:  # Editors preview the stories that they put together, and no visitor's.
+        readable |= Q(last_step=None, corpus__in=Corpus.objects.editable_by(request.user))
+    story = get_object_or_404(KeptStory.objects.select_related("corpus"), readable, token=token)
     return Shelf.public(story.corpus.slug), keeping.outlines([story], with_texts=True)[0]
 
 

@@ -88,6 +88,7 @@ def test_a_story_and_a_bridge_from_kiyomizudera_reach_the_export(visit, screen, 
     page.locator(".colophon").scroll_into_view_if_needed()
     expect(page.locator(".map .stop circle")).to_have_count(5)
     expect(page.locator(".strip tbody tr")).to_have_count(5)
+    assert page.title().startswith(chosen[-1])
     expect(page.locator(".trail [aria-current]")).to_be_in_viewport()
     page.get_by_text("Steer", exact=False).first.click()
     audit(page)

@@ -90,3 +90,12 @@ def test_erasing_ones_data_takes_shared_stories_with_it(finished):
     finished.follow("What this site records").press("Erase")
     Tab().open(link, status=404)
     assert not Chapter.objects.exists()
+
+
+def test_an_editor_previews_an_unshared_story_of_the_editors_but_not_a_visitors(
+    finished, corpus, admin_client
+):
+    story = KeptStory.objects.create(corpus=corpus, title="下書き")
+    assert Tab(admin_client).open(story).texts("h1") == ["下書き"]
+    Tab(admin_client).open(finished.url, status=404)
+    Tab().open(story, status=404)
