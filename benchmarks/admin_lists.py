@@ -20,14 +20,15 @@ from django.core.cache import cache
 from benchmarks.importing import manage, write_copies
 
 LIST = "corpora/document/"
-PICKER = "autocomplete/?app_label=stories&model_name=rule&field_name=target&term="
+PICKER = "autocomplete/?app_label=stories&model_name=rule&field_name=target&corpus=1&term="
 EVERYTHING = {"action": "delete_selected", "select_across": 1, "_selected_action": 1, "index": 0}
 REQUESTS: dict[str, tuple[str, dict[str, Any] | None]] = {
     "index": ("", None),
     "list": (LIST, None),
+    "list of one corpus": (f"{LIST}?corpus=1", None),
     "list, first after an edit": (LIST, None),
     "sorted by title": (f"{LIST}?o=1", None),
-    "sorted by last update": (f"{LIST}?o=-5", None),
+    "sorted by last update": (f"{LIST}?o=-6", None),
     "one category": (f"{LIST}?category=仏教", None),
     "drafts": (f"{LIST}?{{drafts}}", None),
     "search 清水寺": (f"{LIST}?q=清水寺", None),
@@ -72,13 +73,14 @@ def print_times() -> None:
     stock.register(Corpus)
     stock.register(
         Document,
-        list_display=["title", "published", "category", "date", "updated_at"],
+        list_display=["title", "published", "corpus", "category", "date", "updated_at"],
         list_filter=["corpus", "published", "category"],
         search_fields=["title", "text"],
         list_per_page=50,
         ordering=["-pk"],
     )
     urlpatterns.extend([path("stock/", stock.urls), path("", include("storysite.urls"))])
+    Corpus.objects.get_or_create(slug="second")  # A list that spans corpora is the harder query.
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")  # As autovacuum does soon after an import.
     client = Client(headers={"host": "localhost"})

@@ -82,7 +82,7 @@ class BigTableAdmin(admin.ModelAdmin):
             "opts": self.opts,
             "media": self.media + form.media,
             "count": (count := count_up_to(rows)),
-            "named": rows[:NAMED],
+            "named": (rows.order_by() if count > COUNTED else rows)[:NAMED],
             "has_more": count > NAMED,
             "repeated": [
                 (name, value)

@@ -116,6 +116,17 @@ def test_columns_sort_both_ways(editor):
     assert listed(editor, o="1") == listed(editor, o="-1")[::-1] != listed(editor)
 
 
+@pytest.mark.parametrize(("query", "order"), [({}, ["-pk"]), ({"o": "1"}, ["title", "pk"])])
+def test_a_list_of_several_corpora_is_in_one_order_on_every_page(editor, corpus, query, order):
+    other = Corpus.objects.create(slug="other")
+    other.editors.set(corpus.editors.all())
+    Document.objects.bulk_create(
+        Document(corpus=corpus if n % 3 else other, external_id=n, title=str(n * 7 % 10)) for n in range(120)
+    )
+    shown = [name for page in (1, 2, 3) for name in listed(editor, p=page, **query)]
+    assert shown == list(Document.objects.order_by(*order).values_list("external_id", flat=True))
+
+
 def test_a_picker_offers_one_corpus_by_title(editor, corpus):
     other = Corpus.objects.create(slug="other")
     other.editors.set(corpus.editors.all())
