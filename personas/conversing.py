@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils.crypto import salted_hmac
 
 from personas import phrases, reply
 from personas.engine.questions import Act
@@ -57,6 +58,8 @@ def converse(
     arm = None if method else assign(cast.subject_id, caller)
     stage = Stage(cast, arm.method if arm else method)
     speakers = [persona] if persona else stage.personas
+    # Other words under an old key, as after the Back button, are a new message.
+    key = key and salted_hmac(__name__, f"{key}\n{text}", algorithm="sha256").hexdigest()
     message = reply.read(stage, speakers, text)
     with transaction.atomic():
         conversation = _held(cast, caller, conversation, key)

@@ -18,7 +18,7 @@ LIKES = 24
 DISLIKES = 8
 DISLIKE_WEIGHT = 0.3  # A guide leads towards what it likes more than it shuns the rest.
 PUSH = 0.4  # The length of all the weights together, where words that a visitor types have 1.
-MAIN_TERM = 0.7  # A page is about the terms with at least this share of its heaviest one's weight.
+MAIN_TERMS = 2  # Further down come words that a page has just once.
 
 
 class PersonaGuide:
@@ -43,7 +43,7 @@ class PersonaGuide:
         stage, persona = self._stage, self.persona
         keys = stage.favourites(persona, 1)[:LIKES] + stage.favourites(persona, -1)[:DISLIKES]
         found = []
-        for topic in stage.topics(keys, only=[persona]).values():
+        for topic in stage.topics(keys, in_full=[persona], only=[persona]).values():
             sides = [quote.polarity for quote in topic.cell(persona).quotes if quote.is_view]
             pin = topic.pins.get(persona.pk)
             if side := polarity(pin.opinion_type) if pin else sum(sides):
@@ -54,13 +54,9 @@ class PersonaGuide:
     def comment(self, title: str, terms: Sequence[tuple[str, float]]) -> str | None:
         """Its best view of the page's subject, or else of one of its main terms."""
         subject = re.sub(r"\s*[(（].*", "", title)
+        main = [term for at, (term, _) in enumerate(terms) if at < MAIN_TERMS or term in subject]
         # 日本酒 is about 酒, but 金継ぎ is not about 金.
-        main = (
-            term
-            for term, weight in terms
-            if weight >= MAIN_TERM * terms[0][1] and (len(term) > 1 or term not in subject[:-1])
-        )
-        words = [subject, *main]
+        words = [subject, *(term for term in main if len(term) > 1 or term not in subject[:-1])]
         topics = self._stage.topics([key for word in words for key in meanings(word)], only=[self.persona])
         cells = (topic.cell(self.persona) for topic in topics.values())
         return next((cell.views[0].text for cell in cells if cell.quotes and cell.views), None)

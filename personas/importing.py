@@ -182,7 +182,7 @@ class _Merge:
         these = {"cast": cast.pk, "imported__in": digests if not persona or persona.pk else []}
         speaker = persona and persona.pk
         # The speaker is picked out here, so that the database has one index to choose from.
-        stored = Utterance.objects.filter(**these).annotate(source_identity=F("source__identity"))
+        stored = Utterance.objects.filter(**these).select_related("source").defer("source__credit")
         self.stored = {row.imported: row for row in stored if row.persona_id == speaker}
         self.deleted = {row.imported for row in Deletion.objects.filter(**these) if row.persona_id == speaker}
         relabelled = (
@@ -196,11 +196,11 @@ class _Merge:
         self.labels: list[Remark] = []
 
     def add(self, passage: Passage) -> Outcome:
-        source = self.persona and passage.source(self.persona)
+        source = passage.source(self.persona) if self.persona else None
         changes = {self._add(passage, source, digest, text) for digest, text in passage.sentences.items()}
         # Texts share short sentences by chance. That does not make one a new version of the other.
         is_revised = source and any(
-            self.stored[digest].source_identity == source.identity
+            getattr(self.stored[digest].source, "identity", None) == source.identity
             for digest in self.stored.keys() & passage.sentences.keys()
         )
         change = min(changes, key=[Change.NEW, Change.CHANGED, Change.KEPT, Change.UNCHANGED].index)
@@ -235,7 +235,7 @@ class _Merge:
             if old and old.decided_at and not self.overwrite:
                 change = Change.KEPT if change is Change.UNCHANGED else change
             elif not old or (old.status, old.opinion_type) != (label.status, label.opinion_type):
-                label.pk, label.utterance = old and old.pk, utterance
+                label.pk, label.utterance = old.pk if old else None, utterance
                 self.remarks[utterance.pk, key] = label
                 self.labels.append(label)
                 change = Change.CHANGED

@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404
 from personas import reply
 from personas.engine.remarks import key_of
 from personas.models import Utterance
-from personas.stage import Stage, Topic
+from personas.stage import Stage
+from personas.topics import Topic
 
 TOPICS_PER_PAGE = 25
 NEIGHBOURS = 2
@@ -24,7 +25,7 @@ def grid(stage: Stage, number: str | None) -> tuple[Page, list[Topic]]:
 def topic_named(stage: Stage, text: str) -> Topic | None:
     """The topic that a word, or a question, names."""
     keys = [key for subject in reply.read(stage, [], text).subjects[:1] for key in subject.keys]
-    topics = stage.topics([key_of(text), *keys]).values()
+    topics = stage.topics([key_of(text), *keys], in_full=stage.personas).values()
     return next(
         (topic for topic in topics if any(cell.quotes or cell.opinion_type for cell in topic.cells)), None
     )

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Self
 
 from personas.engine.analysis import polarity
 from personas.engine.questions import Act, Message, understand
 from personas.models import Persona, Remark, Turn
-from personas.stage import Basis, Cell, Quote, Stage, Topic
+from personas.stage import Stage
+from personas.topics import Basis, Cell, Quote, Topic
 
 SUGGESTIONS = 5
 _CHOICES = 6  # Favourites that are fetched in order to pick one.
@@ -46,13 +47,15 @@ class Memory:
 
 
 def read(stage: Stage, personas: Iterable[Persona], text: str) -> Message:
-    return understand(text, stage.model and stage.model.topics, [persona.name for persona in personas])
+    return understand(
+        text, stage.model.topics if stage.model else None, [persona.name for persona in personas]
+    )
 
 
 def replies(stage: Stage, memories: dict[Persona, Memory], message: Message) -> list[Turn]:
     """Each persona's turn, unsaved."""
     wanted = {persona: _keys(stage, persona, memory, message) for persona, memory in memories.items()}
-    topics = stage.topics(chain(*wanted.values()))
+    topics = stage.topics(chain(*wanted.values()), in_full=memories)
     sides = _sides(topics.values(), memories)
     turns = []
     for persona, keys in wanted.items():
@@ -72,8 +75,8 @@ def suggestions(stage: Stage, persona: Persona, memory: Memory, start: int = 0) 
     )
     keys = [key for key in dict.fromkeys(mixed) if key and key not in memory.raised]
     at = start * SUGGESTIONS % max(len(keys), 1)
-    topics = stage.topics((keys[at:] + keys[:at])[: 3 * SUGGESTIONS], only=[persona])
-    return [topic.name for topic in topics.values() if topic.cell(persona).views][:SUGGESTIONS]
+    topics = stage.topics((keys[at:] + keys[:at])[: 2 * SUGGESTIONS], only=[persona])
+    return list(islice((topic.name for topic in topics.values() if topic.cell(persona).views), SUGGESTIONS))
 
 
 def _keys(stage: Stage, persona: Persona, memory: Memory, message: Message) -> list[str]:

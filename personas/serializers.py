@@ -26,7 +26,7 @@ class QuotationSource(serializers.Serializer):
     title = serializers.CharField(allow_blank=True)
     date = serializers.DateField(allow_null=True)
     credit = serializers.CharField(allow_blank=True)
-    context = serializers.URLField(help_text="The page that shows the quotation among its neighbours.")
+    context = serializers.URLField(help_text="The page that shows the quotation among its neighbours.")  # type: ignore[assignment]
 
 
 class Reply(serializers.Serializer):

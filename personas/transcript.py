@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import groupby
+from uuid import UUID
 
 from personas import conversing, reply
 from personas.conversing import Answer
@@ -41,7 +42,8 @@ def transcript(
     recent = [turn for turn in history if turn.number >= first]
     answers = conversing.shown(stage.cast, recent, [persona] if persona else stage.personas)
     logged = Impression.objects.filter(pk__in={turn.impression for turn in recent})
-    messages, reactions = {}, {}
+    messages: dict[UUID | None, str] = {}
+    reactions: dict[tuple[UUID | None, str], str] = {}
     for key, text, item, kind in logged.order_by("reactions").values_list(
         "pk", "text", "reactions__item", "reactions__kind"
     ):

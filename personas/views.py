@@ -37,7 +37,7 @@ def _talk(request: HttpRequest, cast: Cast, persona: Persona | None, known_as: U
     caller = page_caller(request)
     form, typed = MessageForm(request.POST if request.method == "POST" else None), ""
     known_as = known_as or form.conversation_id()
-    conversation = known_as and get_object_or_404(cast.conversations, pk=known_as, visitor=caller.id)
+    conversation = get_object_or_404(cast.conversations, pk=known_as, visitor=caller.id) if known_as else None
     if form.is_valid():
         typed, key = form.cleaned_data["text"], form.cleaned_data["key"]
         conversation = conversing.converse(

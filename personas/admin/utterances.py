@@ -44,6 +44,7 @@ class UtteranceAdmin(Scoped, BigTableAdmin):
     list_filter = [("cast", ScopedFilter), ("persona", ScopedFilter), "excluded"]
     list_select_related = ["persona"]
     search_fields = ["text"]
+    ordering = ["-pk"]
     sortable_by = []
     fields = ["cast", "persona", "text", "excluded", "source"]
     inlines = [RemarkInline]
@@ -57,7 +58,7 @@ class UtteranceAdmin(Scoped, BigTableAdmin):
         """Words stay with whoever said them."""
         return ["source", "cast", "persona"] if obj else ["source"]
 
-    def view_on_site(self, utterance: Utterance) -> str | None:  # type: ignore[override]
+    def view_on_site(self, utterance: Utterance) -> str | None:
         return utterance.get_absolute_url() if utterance.persona_id and not utterance.excluded else None
 
     @admin.display(description=_("text"))
@@ -90,6 +91,7 @@ class SourceAdmin(Scoped, BigTableAdmin):
     list_filter = [("persona", ScopedFilter)]
     list_select_related = ["persona"]
     search_fields = ["title"]
+    ordering = ["-pk"]
     fields = ["title", "url", "date", "credit", "document"]
     readonly_fields = ["document"]
     formfield_overrides = {URLField: {"assume_scheme": "https"}}

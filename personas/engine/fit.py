@@ -36,11 +36,12 @@ def fit(
     rng = np.random.default_rng(0)
     progress("learning stances", 0, 1)
     cells = cells_of(remarks, len(keys), len(personas))
-    listed, unlisted = _shortlist(remarks)
+    listed, place, unlisted = _shortlist(remarks)
     return CastModel(
         personas,
         index_topics(remarks, keys, len(personas)),
         listed,
+        place,
         prior=prior.fit(cells, rng),
         product=product_model.fit(cells, settings, rng),
         fainter=cells_of(unlisted, len(keys), len(personas)),
@@ -72,15 +73,16 @@ def style_sample(
     return ids[chosen], Sample.of(lines, topics[chosen], speaker[chosen], personas)
 
 
-def _shortlist(remarks: Remarks) -> tuple[Remarks, Remarks]:
+def _shortlist(remarks: Remarks) -> tuple[Remarks, np.ndarray, Remarks]:
     side = np.append(3, SIGNS + 1)[remarks.opinion]
     group = (
         remarks.topic.astype(np.int64) * (remarks.speaker.max(initial=0) + 1) + remarks.speaker
     ) * 4 + side
     merit = np.where(remarks.opinion > 0, remarks.quotable, remarks.prominence) + remarks.is_approved
     order = np.lexsort((-merit, group))
-    is_listed = rank_within(group[order]) < SHORTLIST
-    return remarks[order[is_listed]], remarks[order[~is_listed]]
+    place = rank_within(group[order])
+    is_listed = place < SHORTLIST
+    return remarks[order[is_listed]], place[is_listed].astype(np.int8), remarks[order[~is_listed]]
 
 
 def index_topics(remarks: Remarks, keys: np.ndarray, personas: int) -> Topics:

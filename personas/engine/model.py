@@ -41,6 +41,7 @@ class CastModel:
     personas: list[int]  # Their ids. A persona's number is its position here.
     topics: Topics
     shortlist: Remarks  # Each cell's best remarks, sorted by topic.
+    place: np.ndarray  # (shortlist,): its rank among its cell's remarks on that side, from 0.
     style: np.ndarray  # (shortlist, methods): how much each sounds like its speaker.
     fainter: Cells  # The opinions that missed the shortlist.
     prior: Prior
@@ -65,7 +66,7 @@ class CastModel:
         return list(map(Stance.likeliest, self.product.predict(np.full_like(everyone, number), everyone)))
 
     def to_bundle(self) -> dict[str, Any]:
-        bundle = {}
+        bundle: dict[str, Any] = {}
         for part in fields(self):
             value = getattr(self, part.name)
             if is_dataclass(part.type):

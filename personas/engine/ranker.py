@@ -143,7 +143,7 @@ def _pairs(
     others = others[np.argsort(topic[others], kind="stable")]
     own = np.flatnonzero(is_own & np.isin(topic, topic[others]))
     own = rng.permutation(np.repeat(own, 4))[:MOST_PAIRS]
-    first, last = (np.searchsorted(topic[others], topic[own], side) for side in ("left", "right"))  # type: ignore[call-overload]
+    first, last = (np.searchsorted(topic[others], topic[own], side) for side in ("left", "right"))
     return utterance[own], utterance[others[rng.integers(first, last)]]
 
 

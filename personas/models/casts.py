@@ -114,7 +114,7 @@ class Persona(TrainingInput):
         return self.name
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         has_moved = Persona.objects.filter(pk=self.pk).exclude(cast=self.cast).exists()
         super().save(**options)
         if has_moved:
@@ -140,7 +140,7 @@ class PinnedStance(models.Model):
     def __str__(self) -> str:
         return f"{self.topic}: {self.opinion_type}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.key = key_of(self.topic)
         super().save(**options)
         self.persona.cast.touch()  # What is cached goes by the revision.

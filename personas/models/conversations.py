@@ -31,7 +31,7 @@ class Turn(models.Model):
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns")
     number = models.PositiveIntegerField()  # Of the message, from 1.
-    request_key = models.CharField(max_length=200, blank=True)
+    request_key = models.CharField(max_length=64, blank=True)
     persona = models.ForeignKey(Persona, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
     phrase = models.CharField(max_length=20, blank=True)  # Which set sentence an `unknown` reply is.

@@ -58,7 +58,7 @@ def _in_use(path: str = "") -> Q:
     return (
         Q(**{f"{path}excluded": False})
         & (Q(**{f"{path}persona": None}) | Q(**{f"{path}persona__is_public": True}))
-        & (Q(**{f"{path}source__document": None}) | Exists(still_there))
+        & (Q(**{f"{path}source__document": None}) | Q(Exists(still_there)))
     )
 
 
@@ -111,7 +111,7 @@ class Utterance(TrainingInput):
         return self.text
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         digest = digest_of(self.text)
         if self.pk and digest != self.digest:  # The guesses were about other words.
             self.remarks.filter(status=Remark.Status.FOUND).delete()
@@ -147,9 +147,11 @@ class Deletion(models.Model):
     def __str__(self) -> str:
         return str(self.imported)
 
-    @classmethod
-    def note(cls, utterances: UtteranceQuerySet) -> None:
-        cls.objects.bulk_create(cls(**row) for row in utterances.values("cast_id", "persona_id", "imported"))
+    @staticmethod
+    def note(utterances: UtteranceQuerySet) -> None:
+        Deletion.objects.bulk_create(
+            Deletion(**row) for row in utterances.values("cast_id", "persona_id", "imported")
+        )
 
 
 class Analysis(models.Model):
@@ -208,6 +210,6 @@ class Remark(models.Model):
     def __str__(self) -> str:
         return self.topic
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.key = key_of(self.topic)
         super().save(**options)

@@ -22,10 +22,10 @@ def test_rivals_pull_in_opposite_directions(cast):
 
 
 def test_a_guide_gives_its_own_view_or_stays_quiet(cast):
-    assert guides()["haru"].comment("梅雨入り", [("前線", 2), ("雨", 1.8)]) == "雨は気が滅入る。"
+    assert guides()["haru"].comment("季節風", [("前線", 2), ("雨", 1.8)]) == "雨は気が滅入る。"
     assert guides()["haru"].comment("日本酒", [("雨", 1)]) == "日本酒は香りがよい。"
     assert guides()["haru"].comment("囲碁", [("天気", 1)]) is None
-    assert guides()["haru"].comment("傘", [("傘", 3), ("雨", 1)]) is None
+    assert guides()["haru"].comment("傘", [("傘", 3), ("骨", 2), ("雨", 1)]) is None
     Utterance.objects.filter(text__startswith="雨").update(excluded=True)
     assert guides()["haru"].comment("雨", []) is None
     assert "雨" not in dict(guides()["haru"].interests())

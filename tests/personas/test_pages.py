@@ -18,6 +18,7 @@ def test_a_conversation_works_without_scripts_and_is_private(cast, client):
     assert "雨は気が滅入る。" in page
     assert Impression.objects.count() == 1
     assert Client().get(address).status_code == 404
+    assert "蕎麦は喉ごし" in client.post(address, {"text": "そばは？", "key": "1"}, follow=True).text
 
 
 def test_only_its_visitor_reacts_to_a_reply(cast, client):
