@@ -61,15 +61,15 @@ def milliseconds(client: Any, address: str, data: dict[str, Any] | None, *, cold
 
 def print_times() -> None:
     """Runs under `manage.py shell`. Stock admin gets the same columns, filters and page size."""
-    from django.contrib import admin
     from django.contrib.auth.models import User
     from django.db import connection
     from django.test import Client, override_settings
     from django.urls import include, path
 
     from corpora.models import Corpus, Document
+    from storysite.admin_site import Site
 
-    stock = admin.AdminSite("stock")
+    stock = Site("stock")
     stock.register(Corpus)
     stock.register(
         Document,

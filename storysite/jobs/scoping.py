@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.contrib.admin.options import BaseModelAdmin
 from django.contrib.admin.utils import get_fields_from_path
 from django.contrib.auth.models import User
-from django.db.models import ForeignKey, ManyToManyField, QuerySet
+from django.db.models import Field, ForeignKey, QuerySet
 from django.forms import CheckboxSelectMultiple
 from django.http import HttpRequest
 from django.utils.translation import gettext
@@ -57,16 +57,14 @@ class TrainableAdmin(Scoped, admin.ModelAdmin):
     def get_prepopulated_fields(self, request: HttpRequest, obj: Any = None) -> dict[str, Any]:
         return {} if obj else {"slug": ["name"]}
 
-    def formfield_for_manytomany(
-        self, db_field: ManyToManyField, request: HttpRequest, **options: Any
-    ) -> Any:
-        if db_field.name == "editors":
-            options |= {
-                "queryset": User.objects.order_by("username"),
-                "widget": CheckboxSelectMultiple,
-                "help_text": gettext("Each also needs staff status and the group Editors."),
-            }
-        return super().formfield_for_manytomany(db_field, request, **options)
+    def formfield_for_dbfield(self, db_field: Field, request: HttpRequest, **options: Any) -> Any:
+        if db_field.name != "editors":
+            return super().formfield_for_dbfield(db_field, request, **options)
+        return db_field.formfield(
+            queryset=User.objects.order_by("username"),
+            widget=CheckboxSelectMultiple,
+            help_text=gettext("Each also needs staff status and the group Editors."),
+        )
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

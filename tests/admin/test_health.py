@@ -4,6 +4,7 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
+from stories.models import ReadingPath
 from storysite.interactions.models import Impression, Shown
 from storysite.jobs.models import Heartbeat, Subject
 
@@ -42,6 +43,18 @@ def test_the_state_follows_edits_retraining_and_rollback(health, corpus, pages, 
     assert ("documents", ["4", "5"]) in health().context["figures"]
     assert "Rolled back" in health(version=old.pk).text
     assert Subject.objects.get().live == old
+
+
+def test_versions_show_each_methods_hit_rate_once_there_are_readers(health, corpus, train):
+    train(corpus)
+    ReadingPath.objects.bulk_create(
+        ReadingPath(corpus=corpus, visitor=n, digest=n, documents=["miso", "salt", "sake", "tea"])
+        for n in range(250)
+    )
+    train(corpus)
+    figures = dict(health().context["figures"])
+    assert figures["visitors learned from"] == ["250", "0"]
+    assert figures["Next page foreseen (counts)"] == ["100% (100%–100%)", ""]
 
 
 def test_only_a_sound_version_of_this_corpus_can_be_rolled_back_to(health, corpus, train):
