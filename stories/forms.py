@@ -50,8 +50,8 @@ class OwnTextField(forms.CharField):
 
 
 class ShelfForm(forms.Form):
-    def __init__(self, shelf: Shelf, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+    def __init__(self, shelf: Shelf, data: Any = None, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
         self.shelf = shelf
         for field in self.fields.values():
             if isinstance(field, TitleField):

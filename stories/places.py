@@ -82,7 +82,7 @@ class Place:
             path.insert(0, steps[parent_id])
         branches = _branches(here, steps)
         named = [step.document_id for step in path + branches]
-        keys = {*named, *story.liked, *story.disliked, here.steering.get("goal")} - {None}
+        keys = {key for key in (*named, *story.liked, *story.disliked, here.steering.get("goal")) if key}
         documents = _documents(shelf, keys, whole=here.document_id)
         return cls(shelf, caller, story, path, branches, documents, step_url(shelf.corpus.slug, step_id))
 
@@ -199,7 +199,7 @@ def _as_text(*columns: str) -> list[Cast]:
 
 @prepared
 def _tree(corpus: int, visitor: str, step: str) -> QuerySet:
-    steps = Step.objects.filter(story__corpus=corpus, story__visitor=visitor, story__steps=step)
+    steps = Step.objects.filter(story__corpus=corpus, story__visitor=visitor, story__steps__id=step)
     columns = _as_text("story", "id", "parent", "arrival", "steering")
     return steps.order_by("created_at").values_list(*columns, "document", "text")
 

@@ -1,5 +1,5 @@
 from django.contrib.sitemaps import views as sitemaps
-from django.urls import include, path, re_path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
 from stories.forms import KEY
@@ -25,7 +25,7 @@ actions = [
     path("pictures/", reading.pictures),
 ]
 
-corpus = [
+corpus: list[URLPattern | URLResolver] = [
     path("", browsing.home, name="corpus"),
     path("<key:pk>/<str:words>/", reading.page, name="page"),
     path("<key:pk>/<str:words>/", include(actions)),

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 
 from corpora.models import Document
 from stories.models import Step, Story
@@ -42,7 +42,7 @@ def arrival(place: Place) -> UUID | None:
     document, caller, subject = place.document, place.caller, place.shelf.corpus.subject_id
     if place.step.arrival or document is None or not caller.is_logged:
         return place.step.arrival
-    with transaction.atomic():
+    with suppress(OperationalError), transaction.atomic():  # A full disk stops the log, not the reader.
         impression = record_impression(
             caller,
             subject,
@@ -54,7 +54,8 @@ def arrival(place: Place) -> UUID | None:
             key=f"{place.story.id} {place.step.parent_id}",
         )
         react(caller, impression, Reaction.Kind.VISIT, document.external_id)
-    return impression
+        return impression
+    return None
 
 
 @transaction.atomic

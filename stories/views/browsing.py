@@ -55,7 +55,7 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
     theme, themes = request.GET.get("theme", ""), catalogue.themes(shelf)
     if theme and theme not in themes:
         raise Http404
-    page = Paginator(catalogue.listing(shelf, theme), PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[arg-type,var-annotated]
+    page = Paginator(catalogue.listing(shelf, theme), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "corpus": shelf.corpus,
         "theme": theme,

@@ -1,6 +1,7 @@
 """What the pages tell the log."""
 
 import pytest
+from django.db import OperationalError, connection
 
 from stories.models import Step, Story
 from storysite.interactions.models import Arm, Experiment, Impression, Reaction
@@ -96,3 +97,15 @@ def test_a_crawler_that_follows_every_link_creates_no_story(pages):
     assert counts()[2:] == [0, 0]
     assert set(Impression.objects.values_list("traffic", flat=True)) == {"bot"}
     crawler.open(f"{pages['tea'].get_absolute_url()}finish/", status=405)
+
+
+@pytest.mark.parametrize("table", ["interactions_impression", "interactions_reaction"])
+def test_a_page_is_read_while_the_log_cannot_be_written(pages, transactional_db, table):
+    def full_disk(execute, sql, *rest):
+        if sql.startswith("INSERT") and table in sql:
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(full_disk):
+        assert Tab().open(pages["temple"]).offers
+    assert not Impression.objects.filter(kind="direct").exists()
