@@ -21,9 +21,9 @@ def train_corpus(subject: Subject, previous: Bundle | None, progress: Progress) 
         corpus.documents.released().values_list("external_id", "pk", "digest", "title", "category", "date")
     )
     model = fit(
-        sources=[Source(*source) for _id, *source in rows],
+        sources=[Source(*row[1:]) for row in rows],
         read_texts=_read_texts,
-        paths=training_paths(corpus, {external_id: key for external_id, key, *_rest in rows}),
+        paths=training_paths(corpus, {row[0]: row[1] for row in rows}),
         settings=Settings(_lines(corpus.stop_words), _lines(corpus.compound_terms)),
         progress=progress,
         previous=_reusable(previous),

@@ -81,11 +81,6 @@ def row(matrix: csr_array, index: int) -> tuple[np.ndarray, np.ndarray]:
     return matrix.indices[cells], matrix.data[cells]
 
 
-def head(matrix: csr_array, index: int, width: int) -> np.ndarray:
-    """The first columns of one row."""
-    return row(matrix, index)[0][:width]
-
-
 def values_at(matrix: csr_array, index: int, columns: np.ndarray) -> np.ndarray:
     """One row's values at `columns`, however long the row is. Its own columns must be sorted."""
     return look_up(*row(matrix, index), columns)

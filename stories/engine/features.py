@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from stories.engine.arrays import distinct, gather, head, joined, row, values_at
+from stories.engine.arrays import distinct, gather, joined, row, values_at
 from stories.engine.graph import TRAITS, TRAITS_OF_LAST
 from stories.engine.mentions import earliness
 from stories.engine.model import StoryModel
@@ -37,13 +37,13 @@ def tabulate(columns: Columns, length: int) -> np.ndarray:
 
 
 def candidates(model: StoryModel, story: Story, *extra: np.ndarray) -> np.ndarray:
-    """A few hundred open rows, sorted."""
+    """A few hundred open rows, sorted. No single visitor can add one."""
     *earlier, last = story.pages
     readers = model.transitions
-    parts = [last.neighbours[0], last.links[0], model.graph.hubs[:20], readers.favourites[:20], *extra]
+    parts = [last.neighbours[0], last.links[0], model.graph.hubs[:20], readers.favourites, *extra]
     parts += [page.neighbours[0][:25] for page in earlier[-3:]]
     if last.row >= 0:
-        parts += [head(readers.steps, last.row, 100), head(readers.steps_back, last.row, 20)]
+        parts.append(readers.followers(last.row)[:100])
     rows = distinct(joined(parts, np.int32))
     return rows[story.open(rows)]
 

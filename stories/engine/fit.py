@@ -102,7 +102,7 @@ def _with_learning(
         learning |= now | {"drift": scorer.drift, "carried_over": False}
     readers = {
         "steps": now["steps"],
-        "visitors": len({trail.visitor for trail in trails}),
+        "visitors": model.transitions.visitors,
         "learning": learning,
     }
     return replace(model, scorer=scorer, report=model.report | readers)
@@ -161,7 +161,7 @@ def _map(keys: np.ndarray, space: Space, graph: Graph, previous: StoryModel | No
 
 def _categories(names: Sequence[str], space: Space) -> Categories:
     rows = np.flatnonzero([bool(name) for name in names])
-    hashes, category = np.unique(fingerprints(names[row] for row in rows), return_inverse=True)
+    hashes, category = np.unique(fingerprints(filter(None, names)), return_inverse=True)
     of_document = np.full(len(names), -1, np.int32)
     of_document[rows] = category
     members = sparse_cells(np.ones(len(rows)), category, rows, (len(hashes), len(names)))

@@ -32,7 +32,7 @@ def learn(model: StoryModel, trails: Sequence[Trail], progress: Progress) -> tup
     held_out = [trail for trail in trails if trail.visitor % FOLDS == 0]
     rest = [trail for trail in trails if trail.visitor % FOLDS]
     tests = sample_cases(model, held_out, CASES_TO_JUDGE)
-    if len(tests) < FEWEST_CASES or len({trail.visitor for trail in trails}) < FEWEST_VISITORS:
+    if len(tests) < FEWEST_CASES or model.transitions.visitors < FEWEST_VISITORS:
         return model.scorer, {"weights": "built-in"}
 
     tuned = replace(

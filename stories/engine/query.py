@@ -16,7 +16,8 @@ class Query:
     """A story so far, and how its reader steers it. Keys that the model does not know are skipped."""
 
     chain: Sequence[Step] = ()
-    words: Sequence[tuple[str, float]] = ()  # Input u: texts with weights; a negative one steers away.
+    # Input u: texts with weights. A negative one steers away, and a norm under 1 steers gently.
+    words: Sequence[tuple[str, float]] = ()
     category: str = ""  # Input u: the documents of this category...
     theme: Collection[int] = ()  # ...and these documents.
     goal: int | None = None

@@ -16,6 +16,7 @@ from stories.engine.story import Story
 # So a clear favourite always rises, and so does a new page that nothing names yet.
 VOTE_SHARE = 0.1
 LIKENESS_SHARE = 0.1
+HALF_SAY = 4  # With this many further visitors, readers count as much as the texts.
 FAINT_COSINE = 0.015
 
 
@@ -44,12 +45,16 @@ def _log_chances(model: StoryModel, evidence: Evidence, count: int) -> tuple[np.
     """Before any steering, and how much of each is owed to readers."""
     table = evidence.table(count)
     by_text = model.scorer.by_text(table)
+    chances = text_chances = np.exp(by_text)
+    if evidence.readers:
+        read = np.exp(model.scorer.by_readers(table, by_text))
+        read = (1 - VOTE_SHARE) * read + VOTE_SHARE * evidence.readers["went_share"]
+        others = model.transitions.visitors - 1  # The first visitor has no say alone.
+        chances = text_chances + (read - text_chances) * others / (others + HALF_SAY)
     by_likeness = np.exp(log_softmax(np.asarray(3 * evidence.text["context"] + 2 * evidence.text["last"])))
-    chances = np.exp(model.scorer.by_readers(table, by_text) if evidence.readers else by_text)
-    chances = (1 - VOTE_SHARE - LIKENESS_SHARE) * chances + VOTE_SHARE * evidence.readers.get("went_share", 0)
-    return np.log(1e-9 + chances + LIKENESS_SHARE * by_likeness), chances - (1 - LIKENESS_SHARE) * np.exp(
-        by_text
-    )
+    return np.log(
+        1e-9 + (1 - LIKENESS_SHARE) * chances + LIKENESS_SHARE * by_likeness
+    ), chances - text_chances
 
 
 def _sink_duplicates(model: StoryModel, story: Story, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -38,7 +38,8 @@ class Steering:
             self.leads = total(
                 [(np.array([goal.row]), np.ones(1)), *islice(walk_to(model, goal), GOAL_HORIZON)]
             )
-        self.inputs = {kind: u for kind, u in inputs.items() if len(u.terms)}
+        self.inputs = {kind: u.unit() for kind, u in inputs.items() if u.weights.any()}
+        self.strengths = {kind: float(np.linalg.norm(inputs[kind].weights)) for kind in self.inputs}
 
     def candidates(self) -> Iterator[np.ndarray]:
         """The documents nearest to each input and to the prediction (9) that it steers, and the leads."""
@@ -57,13 +58,15 @@ class Steering:
             return scores, lambda _: None
         matches, push = self._matches(rows)
         leads = look_up(*self.leads, rows)
-        lift = TILT * sum(matches.values()) + np.log1p(leads / FAINT_LEAD)
+        tilt = TILT * sum(match * self.strengths[kind] for kind, match in matches.items())
+        lift = tilt + np.log1p(leads / FAINT_LEAD)
         if story.goal and not self._is_within_reach(story.goal.row):
             lift[rows == story.goal.row] = 0
-        shares = {kind: share for kind, share in SHARES.items() if kind in matches}
+        shares = {kind: share * self.strengths[kind] for kind, share in SHARES.items() if kind in matches}
         steered = np.log(1 - sum(shares.values())) + log_softmax(scores + lift - push)
         for kind, share in shares.items():
-            toward = log_softmax(MATCH_FIRST * matches[kind] + STORY_SECOND * scores - push)
+            story_weight = STORY_SECOND ** self.strengths[kind]
+            toward = log_softmax(MATCH_FIRST * matches[kind] + story_weight * scores - push)
             steered = np.logaddexp(steered, np.log(share) + toward)
 
         def reason(at: int) -> Reason | None:

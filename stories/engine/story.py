@@ -170,6 +170,7 @@ def _theme(model: StoryModel, query: Query) -> Vector:
     parts = [_centre(model, query.theme)]
     if (category := find(model.categories.hashes, fingerprints([query.category]))[0]) >= 0:
         parts.append(Vector(*row(model.categories.centres, category)))
+    strength = 1.0
     if query.words:
         texts, weights = zip(*query.words, strict=True)
         analysis = analyse((text[:LONGEST_TEXT] for text in texts), model.settings.lexicon())
@@ -180,7 +181,10 @@ def _theme(model: StoryModel, query: Query) -> Vector:
             typed,
             model.space.centre(model.space.search(typed, min(EXPANSION, 1 + model.size // 20))[0]),
         ]
-    return mix(parts, np.ones(len(parts))).top(TERMS_PER_DOCUMENT).unit()
+        if not (query.category or len(query.theme)):
+            strength = min(1.0, float(np.linalg.norm(weights)))
+    terms, shares = mix(parts, np.ones(len(parts))).top(TERMS_PER_DOCUMENT).unit()
+    return Vector(terms, shares * strength)
 
 
 def _centre(model: StoryModel, keys: Collection[int]) -> Vector:

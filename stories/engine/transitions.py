@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from stories.engine.arrays import best, find, joined, offsets, sparse_cells, strongest
+from stories.engine.arrays import best, find, joined, offsets, row, sparse_cells, strongest
 
 LOOK_AHEAD = 5
-FAVOURITES = 200
+FAVOURITES = 20
+ONE_VOICE = 1.01
 
 
 @dataclass(frozen=True)
@@ -51,15 +52,28 @@ class Transitions:
     arrivals: np.ndarray
     favourites: np.ndarray  # The documents with most arrivals, most first.
     total: float
+    visitors: int
 
     @classmethod
     def of(cls, trails: Sequence[Trail], size: int) -> Self:
         steps = _count(trails, range(1, 2), size)
         later = _count(trails, range(2, LOOK_AHEAD + 1), size)
         arrivals = steps.sum(axis=0)
-        favourites = best(arrivals, min(FAVOURITES, int(np.count_nonzero(arrivals))))
-        ordered = (strongest(matrix, size) for matrix in (steps, steps.T.tocsr(), later))
-        return cls(*ordered, steps.sum(axis=1), arrivals, favourites, float(arrivals.sum()))
+        return cls(
+            steps=strongest(steps, size),
+            steps_back=strongest(steps.T.tocsr(), size),
+            later=strongest(later, size),
+            departures=steps.sum(axis=1),
+            arrivals=arrivals,
+            favourites=best(arrivals, min(FAVOURITES, int(np.count_nonzero(arrivals > ONE_VOICE)))),
+            total=float(arrivals.sum()),
+            visitors=len({trail.visitor for trail in trails if trail.weights.any()}),
+        )
+
+    def followers(self, document: int) -> np.ndarray:
+        """Where more than one visitor went from `document`, most first."""
+        rows, visitors = row(self.steps, document)
+        return rows[visitors > ONE_VOICE]
 
 
 def _count(trails: Sequence[Trail], distances: range, size: int) -> csr_array:

@@ -72,6 +72,14 @@ def test_one_imported_visitor_has_one_vote_for_a_page(build, ring):
     assert 711 not in [page.key for page in next_pages(model, "default", Query([201]))]
 
 
+def test_a_lone_visitor_changes_no_list(build, ring, model):
+    read = build(ring, paths=[ReadingPath("keen", [301, 210])] * 100)
+    before, after = (
+        [page.key for page in next_pages(each, "default", Query([301]), 20)] for each in (model, read)
+    )
+    assert after == before
+
+
 def test_descent_learns_what_no_linear_score_can():
     generator = np.random.default_rng(0)
     tables = generator.normal(size=(600, 8, 3)).astype(np.float32)

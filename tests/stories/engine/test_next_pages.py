@@ -80,6 +80,12 @@ def test_two_inputs_lead_two_ways(model, words_of, method):
     assert 1 in topics(model, Query([301], theme=[100, 101, 102]), method)
 
 
+def test_light_words_steer_without_leaving_the_story(model, words_of):
+    assert 6 not in topics(model, Query([301], words=[(words_of(6), 0.2)]))
+    towards = [topics(model, Query([304], words=[(words_of(topic), 0.4)])) for topic in (2, 4)]
+    assert np.mean(towards[0]) < np.mean(towards[1])
+
+
 def test_the_reason_names_the_input_that_pulled(model):
     def kinds(**steering):
         return {page.reason.kind for page in next_pages(model, "default", Query([301], **steering))}
