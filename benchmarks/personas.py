@@ -1,6 +1,6 @@
 """Training time, memory and reply time as a cast grows to the paper's size, on generated utterances.
 
-    python -m benchmarks.personas [--sizes 15000 150000 1500000] [--analyse-up-to 150000]
+    python -m benchmarks.personas [--sizes 15000 75000 1500000] [--analyse-up-to 75000]
 
 Each step is a real command in a process of its own, timed in CPU seconds. Analysis works in batches of fixed
 size, and takes most of the time; past `--analyse-up-to` the cast grows by copies of analysed rows instead.
@@ -99,8 +99,8 @@ def reply_milliseconds() -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[15_000, 150_000, 1_500_000])
-    parser.add_argument("--analyse-up-to", type=int, default=150_000)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[15_000, 75_000, 1_500_000])
+    parser.add_argument("--analyse-up-to", type=int, default=75_000)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         home, rng = Path(folder), np.random.default_rng(0)

@@ -59,25 +59,22 @@ def converse(
     stage = Stage(cast, arm.method if arm else method)
     speakers = [persona] if persona else stage.personas
     # Other words under an old key, as after the Back button, are a new message.
-    key = key and salted_hmac(__name__, f"{key}\n{text}", algorithm="sha256").hexdigest()
+    key = (
+        key
+        and salted_hmac(__name__, repr((key, persona and persona.pk, text)), algorithm="sha256").hexdigest()
+    )
     message = reply.read(stage, speakers, text)
     with transaction.atomic():
         conversation = _held(cast, caller, conversation, key)
         history = list(conversation.turns.all())
-        turns = [
-            turn
-            for turn in history
-            if key and turn.request_key == key and turn.persona_id in {one.pk for one in speakers}
-        ]
+        turns = [turn for turn in history if key and turn.request_key == key]
         if not turns:
             memories = {one: memory_of(one, history) for one in speakers}
             turns = reply.replies(stage, memories, message)
             for turn in turns:
                 turn.conversation, turn.request_key = conversation, key
                 turn.number = history[-1].number + 1 if history else 1
-                turn.repeat = sum(
-                    old.phrase == turn.phrase and old.persona_id == turn.persona_id for old in history
-                )
+                turn.repeat = memories[turn.persona].phrases[turn.phrase]
             _log(stage, turns, caller, arm, text)
             history += Turn.objects.bulk_create(turns)
     answers = shown(cast, turns, speakers)
@@ -112,11 +109,8 @@ def shown(cast: Cast, turns: Sequence[Turn], personas: Sequence[Persona]) -> lis
             utterance = utterances.get(turn.remark_id or 0)
             text = utterance.text if utterance else "" if turn.remark_id else _set_sentence(turn)
             is_shown = text and not cast.excludes(text if utterance else turn.topic, turn.key)
-            answers.append(
-                Answer(turn, text, utterance)
-                if is_shown
-                else Answer(turn, str(phrases.WITHDRAWN), is_withdrawn=True)
-            )
+            withdrawn = Answer(turn, str(phrases.WITHDRAWN), is_withdrawn=True)
+            answers.append(Answer(turn, text, utterance) if is_shown else withdrawn)
     return answers
 
 

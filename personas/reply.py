@@ -1,7 +1,7 @@
 """Choosing a reply: the first of a view, an inferred stance and a mention that a persona can stand behind."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
@@ -28,6 +28,7 @@ class Memory:
     sides: dict[str, int] = field(default_factory=dict)
     stated: set[str] = field(default_factory=set)  # Topics on which it gave a view or an inference.
     raised: set[str] = field(default_factory=set)
+    phrases: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, turns: Iterable[Turn]) -> Self:
@@ -38,6 +39,7 @@ class Memory:
             memory.said.add(turn.digest)
             memory.sides |= turn.sides
             memory.raised.add(turn.key)
+            memory.phrases[turn.phrase] += 1
             if turn.opinion_type:
                 memory.stated.add(turn.key)
         return memory

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from personas.engine.analysis import CLASSES
@@ -16,15 +16,18 @@ _WINDOW = 200  # The classifier's likeliest, which the cast's correction then pu
 
 def remarks_of(cast: Cast, persona: Persona | None = None) -> QuerySet[Remark]:
     """Hidden personas' too, so that they can be reviewed before they are shown."""
-    remarks = Remark.objects.filter(utterance__cast=cast, utterance__persona__isnull=False)
-    return remarks.filter(utterance__persona=persona) if persona else remarks
+    said = cast.utterances.filter(persona__isnull=False)
+    said = said.filter(persona=persona) if persona else said
+    # Not a join, so that the database walks the remarks' own indexes and stops when it has enough.
+    return Remark.objects.filter(Exists(said.filter(pk=OuterRef("utterance"))))
 
 
 def queue(cast: Cast, persona: Persona | None, skipped: int = 0) -> list[Remark]:
     """Undecided opinions, the likeliest views first."""
     waiting = remarks_of(cast, persona).filter(status__in=Remark.GUESSED, utterance__excluded=False)
     waiting = waiting.exclude(predicted="").select_related("utterance__persona").order_by("-quotable")
-    allowed = (row for row in waiting.iterator(_WINDOW) if not cast.excludes(row.utterance.text, row.key))
+    rows = waiting[: skipped + 20 * _WINDOW].iterator(_WINDOW)
+    allowed = (row for row in rows if not cast.excludes(row.utterance.text, row.key))
     remarks = list(islice(allowed, skipped + _WINDOW))
     if model := Stage(cast).model:
         guesses = model.correction.apply(
