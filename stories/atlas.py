@@ -25,7 +25,7 @@ _MARGIN = 26
 _MAX_ZOOM = 3
 _RADIUS = 9
 _FONT_SIZE = 12
-_LABEL_EMS = 9
+_LABEL_EMS = 10
 
 
 @dataclass
@@ -168,5 +168,5 @@ def _shortened(title: str) -> tuple[str, int]:
     for at, character in enumerate(title):
         if ems >= _LABEL_EMS:
             return f"{title[:at]}…", round((ems + 1) * _FONT_SIZE)
-        ems += 1 if east_asian_width(character) in "WFA" else 0.58
+        ems += 1 if east_asian_width(character) in "WFA" else 0.68
     return title, round(ems * _FONT_SIZE)

@@ -44,7 +44,8 @@ def steer(request: HttpRequest, place: Place) -> HttpResponse:
     form = SteeringForm(place, request.POST)
     if not form.is_valid():
         return try_again(request, form, place.url)
-    return _to(place, walking.steer(place, form.cleaned_data), "#next")
+    # A guide speaks at the top of the page.
+    return _to(place, walking.steer(place, form.cleaned_data), "" if request.POST.get("guide") else "#next")
 
 
 @action

@@ -1,6 +1,7 @@
 from django.test import Client
 
 from stories.models import Chapter, KeptStory, Story
+from stories.walking import MAX_LENGTH
 from tests.stories.pages.visitors import Tab
 
 TRAIL = ["清水寺", "陶器", "ひみつの日記", "茶道"]
@@ -99,3 +100,14 @@ def test_an_editor_previews_an_unshared_story_of_the_editors_but_not_a_visitors(
     assert Tab(admin_client).open(story).texts("h1") == ["下書き"]
     Tab(admin_client).open(finished.url, status=404)
     Tab().open(story, status=404)
+
+
+def test_a_story_of_the_greatest_length_can_be_read_copied_and_erased(corpus, pages):
+    story = KeptStory.objects.create(corpus=corpus, title="長い", is_shared=True)
+    Chapter.objects.bulk_create(Chapter(story=story, document=pages["tea"]) for _ in range(MAX_LENGTH))
+    tab = Tab().open(story).press("Continue")
+    assert len(tab.trail) == MAX_LENGTH
+    assert len(tab.another().follow("See your story").texts(".stop circle")) == MAX_LENGTH
+    assert "as long as" in tab.another().press("Go there", title="火山", status=400).html
+    tab.follow("What this site records").press("Erase")
+    assert not Story.objects.exists()
