@@ -23,7 +23,6 @@ LIST = "corpora/document/"
 PICKER = "autocomplete/?app_label=stories&model_name=rule&field_name=target&corpus=1&term="
 EVERYTHING = {"action": "delete_selected", "select_across": 1, "_selected_action": 1, "index": 0}
 REQUESTS: dict[str, tuple[str, dict[str, Any] | None]] = {
-    "index": ("", None),
     "list": (LIST, None),
     "list of one corpus": (f"{LIST}?corpus=1", None),
     "list, first after an edit": (LIST, None),
@@ -77,6 +76,8 @@ def print_times() -> None:
         list_filter=["corpus", "published", "category"],
         search_fields=["title", "text"],
         list_per_page=50,
+        change_list_template="admin/change_list.html",
+        change_form_template="admin/change_form.html",
         ordering=["-pk"],
     )
     urlpatterns.extend([path("stock/", stock.urls), path("", include("storysite.urls"))])

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from corpora.models import Document
-from stories import engine
+from stories import coverage, engine
 from stories.models import Rule
 from stories.shelf import Shelf
 from storysite.interactions.models import Impression, Shown, Traffic
@@ -54,14 +54,14 @@ class Log(NamedTuple):
         )
 
 
-def never_recommended(shelf: Shelf, log: Log) -> list[int]:
-    """Keys of public pages that the model leads nobody to, unless pinned or offered of late."""
-    if not shelf.model:
-        return []
+def never_recommended(shelf: Shelf, log: Log) -> list[int] | None:
+    """Keys of public pages that are in no page's list, unless pinned or offered of late. None until known."""
+    if not (unoffered := coverage.unoffered(shelf)):
+        return unoffered
     pins = Rule.objects.filter(kind=Rule.Kind.PIN, source__corpus=shelf.corpus)
     offered = _keys(shelf, {name for view in log.views for name in view.offered})
     reached = {*pins.values_list("target", flat=True), *offered, *shelf.withdrawn()}
-    return [key for key in engine.orphans(shelf.model) if key not in reached]
+    return [key for key in unoffered if key not in reached]
 
 
 def near_duplicates(shelf: Shelf) -> list[tuple[int, int, float]]:

@@ -74,11 +74,13 @@ class CorpusAdmin(corpora.CorpusAdmin):
     def findings(self, request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
         shelf = Shelf.of(corpus)
         log = health.Log.recent(shelf)
-        lonely = Paginator(health.never_recommended(shelf, log), 3 * ROWS).get_page(request.GET.get("lonely"))
+        unoffered = health.never_recommended(shelf, log)
+        lonely = Paginator(unoffered or [], 3 * ROWS).get_page(request.GET.get("lonely"))
         twins = Paginator(health.near_duplicates(shelf), ROWS).get_page(request.GET.get("twins"))
         found = shelf.by_key([*lonely, *(key for *keys, _cosine in twins for key in keys)])
         return {
             "is_trained": shelf.model is not None,
+            "is_surveying": unoffered is None,
             "lonely": lonely,
             "lonely_documents": [found[key] for key in lonely if key in found],
             "twins": twins,

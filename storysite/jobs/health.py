@@ -136,7 +136,7 @@ class HealthAdmin(TrainableAdmin):
             "versions": versions,
             "figures": side_by_side(self.headline_figures(version.report) for version in versions),
         }
-        if not request.headers.get("HX-Request"):  # The page polls for its upper half alone.
+        if request.headers.get("HX-Target") != "training":  # That part of the page polls by itself.
             context |= self.findings(request, trainable)
         return render(request, self.health_template, self.admin_site.each_context(request) | context)
 

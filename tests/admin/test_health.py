@@ -4,9 +4,10 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
-from stories.models import ReadingPath
+from stories import coverage
+from stories.models import ReadingPath, Recommender
 from storysite.interactions.models import Impression, Shown
-from storysite.jobs.models import Heartbeat, Subject
+from storysite.jobs.models import Heartbeat, Job, Subject
 
 
 @pytest.fixture
@@ -89,15 +90,37 @@ def test_a_copy_is_a_near_duplicate_until_it_is_withdrawn(health, corpus, pages,
     assert health().context["twins"].paginator.count == 0
 
 
-def test_a_page_is_never_recommended_until_it_is_pinned_or_offered(health, corpus, pages, train):
-    assert health().context["lonely_documents"] == []
-    train(corpus)
-    assert health().context["lonely_documents"] == [pages["tea"]]
+@pytest.mark.parametrize("by_worker", [False, True])
+def test_never_recommended_are_the_pages_in_no_visitors_list(
+    health, corpus, pages, train, api, run_jobs, monkeypatch, by_worker
+):
+    Recommender.objects.create(corpus=train(corpus), list_length=1)
+    if by_worker:
+        monkeypatch.setattr(coverage, "RANKED_IN_A_REQUEST", 0)
+        assert all(health().context["is_surveying"] for _twice in range(2))
+        assert Job.objects.open().count() == 1
+        run_jobs()
+    lists = (
+        api.post("/api/v1/corpora/kitchen/next/", {"chain": [name], "limit": 1}).json() for name in pages
+    )
+    offered = {each["results"][0]["id"] for each in lists}
+    assert (
+        {each.external_id for each in health().context["lonely_documents"]} == pages.keys() - offered != set()
+    )
+    Recommender.objects.update(list_length=4)
+    health()
+    run_jobs()
+    assert "Never recommended (0)" in health().text
+
+
+def test_a_page_that_is_pinned_or_was_offered_is_not_never_recommended(health, corpus, pages, train):
+    Recommender.objects.create(corpus=train(corpus), list_length=1)
+    assert pages["tea"] in health().context["lonely_documents"]
     pin = pages["miso"].rules.create(target=pages["tea"], kind="pin")
-    assert health().context["lonely_documents"] == []
+    assert pages["tea"] not in health().context["lonely_documents"]
     pin.delete()
     visit(corpus, "miso", offered=["tea"])
-    assert health().context["lonely_documents"] == []
+    assert pages["tea"] not in health().context["lonely_documents"]
 
 
 def test_readers_stop_where_a_visit_ends_and_each_counts_once(health, corpus):
