@@ -46,6 +46,7 @@ UNKNOWN = {
     "no_topic": [_("What shall we talk about?"), _("Name a topic, and I will tell you what I think.")],
     "no_more": [_("That is all I have said about %(topic)s."), _("I have no more to say about %(topic)s.")],
     "no_reason": [_("I have given no further reason about %(topic)s.")],
+    "only_a_guess": [_("It is only a guess, from what the others have said about %(topic)s.")],
     "not_japanese": [_("I understand Japanese only.")],
     Act.HELLO: [_("Hello, I am %(name)s."), _("Hello again.")],
     Act.THANKS: [_("You are welcome."), _("It was a pleasure.")],

@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from typing import Self
 
 from personas.engine.analysis import polarity
-from personas.engine.questions import Act, Message, understand
+from personas.engine.questions import Act, Message, headword, understand
 from personas.models import Persona, Remark, Turn
 from personas.stage import Stage
 from personas.topics import Basis, Cell, Quote, Topic
@@ -94,15 +94,14 @@ def _sides(topics: Iterable[Topic], personas: Iterable[Persona]) -> dict[int, di
     quotes = [(topic.key, quote) for topic in topics for one in personas for quote in topic.cell(one).quotes]
     remarks = Remark.objects.filter(utterance__in=[quote.utterance for _, quote in quotes])
     sides: dict[int, dict[str, int]] = defaultdict(dict)
-    for row in remarks.values_list(
-        "utterance", "key", "status", "opinion_type", "predicted", "quotable", named=True
-    ):
+    columns = "utterance", "key", "status", "opinion_type", "predicted", "quotable"
+    for row in remarks.values_list(*columns, named=True):
         guess = row.predicted if row.status in Remark.GUESSED and row.quotable >= _AUDIBLE else ""
         if side := polarity(row.opinion_type or guess):
-            sides[row.utterance][row.key] = side
+            sides[row.utterance][headword(row.key)] = side
     for key, quote in quotes:
         if quote.polarity:
-            sides[quote.utterance][key] = quote.polarity
+            sides[quote.utterance][headword(key)] = quote.polarity
     return sides
 
 
@@ -146,7 +145,7 @@ class _Chooser:
 
     def _inferences(self, cell: Cell) -> Iterator[Turn]:
         key, side = cell.topic.key, polarity(cell.opinion_type)
-        sides = {key: side} if side else {}
+        sides = {headword(key): side} if side else {}
         is_unquoted = cell.basis in (Basis.INFERRED, Basis.PINNED) and not cell.views
         if is_unquoted and key not in self.memory.stated and self.memory.allows(sides):
             about = {"key": key, "topic": cell.topic.name, "opinion_type": cell.opinion_type}
@@ -171,7 +170,7 @@ class _Chooser:
         return Turn(
             kind=kind,
             key=cell.topic.key,
-            topic=quote.topic,
+            topic=cell.topic.name,
             opinion_type=opinion_type,
             remark_id=quote.remark,
             digest=quote.digest,
@@ -181,7 +180,8 @@ class _Chooser:
 
     def _unknown(self, main: Sequence[Cell]) -> Turn:
         if spent := next((cell for cell in main if cell.topic and self._is_old(cell)), None):
-            phrase = "no_reason" if self.message.act is Act.WHY else "no_more"
+            no_reason = "only_a_guess" if spent.basis is Basis.INFERRED else "no_reason"
+            phrase = no_reason if self.message.act is Act.WHY else "no_more"
             return Turn(kind=Turn.Kind.UNKNOWN, phrase=phrase, key=spent.topic.key, topic=spent.topic.name)
         is_question = self.message.subjects or self.message.act in (Act.CHOOSE, Act.OTHER)
         return Turn(kind=Turn.Kind.UNKNOWN, phrase="no_view" if is_question else "no_topic")

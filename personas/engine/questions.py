@@ -111,14 +111,23 @@ def understand(text: str, topics: Topics | None, names: Sequence[str] = ()) -> M
 def meanings(word: str) -> list[str]:
     """Its own key, then its synonyms', and then that of what it is a kind of."""
     key = key_of(word)
-    return list(dict.fromkeys([key, *_synonyms().get(key, ())]))
+    return list(dict.fromkeys([key, *_synonyms().get(key, ()), *_broader().get(key, ())]))
+
+
+def headword(key: str) -> str:
+    """One key for all of a topic's synonyms."""
+    return _synonyms().get(key, [key])[0]
 
 
 @cache
 def _synonyms() -> dict[str, list[str]]:
     groups = [[key_of(word) for word in group] for group in SYNONYMS]
-    broader = {key_of(word): [key_of(kind)] for word, kind in BROADER.items()}
-    return broader | {key: group for group in groups for key in group}
+    return {key: group for group in groups for key in group}
+
+
+@cache
+def _broader() -> dict[str, list[str]]:
+    return {key_of(word): [key_of(kind)] for word, kind in BROADER.items()}
 
 
 def _is_reaction(text: str) -> bool:

@@ -171,3 +171,11 @@ def test_an_experiment_chooses_the_method_unless_the_caller_does(talk, cast):
 def test_bad_messages_get_a_400(api):
     bodies = [{}, {"text": " "}, {"text": "あ" * 1001}, {"text": "猫\0"}, {"text": "猫", "conversation": "x"}]
     assert {api.post("/api/v1/personas/haru/reply/", body).status_code for body in bodies} == {400}
+
+
+def test_synonyms_count_as_one_topic_when_taking_sides(talk, load, train, cast):
+    views = {"旅": "感情+", "旅行": "感情-"}
+    load("haru", [{"text": f"{name}の件。", "topics": [name], "opinion_type": views[name]} for name in views])
+    train(cast)
+    say = talk()
+    assert [say(text)["opinion_type"] for text in ("旅は？", "旅は？", "旅行は？")] == ["感情+", None, None]
