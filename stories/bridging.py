@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 
 from corpora.models import Document
@@ -50,16 +51,17 @@ def bridge(
         raise NotTrained
     policy = Policy.of(shelf, caller, method)
     method = shelf.recommender.method if policy.method == NO_RECOMMENDATIONS else policy.method
-    steps = [document and shelf.step(document) for document in chain]
+    steps = [shelf.step(document) if document else None for document in chain]
     rules = Rule.objects.filter(source__corpus=shelf.corpus).values_list("kind", "source", "target")
     picked = {(source, target) for kind, source, target in rules if kind == Rule.Kind.PIN}
     blocked = {(source, target) for kind, source, target in rules if kind == Rule.Kind.BLOCK}
-    options = {"limit": limit, "drift": policy.drift, "seed": int(generator_for(caller, key).integers(2**63))}
+    seed = int(generator_for(caller, key).integers(2**63))
+    decode = partial(
+        engine.bridge, blocked=blocked, picked=picked, limit=limit, drift=policy.drift, seed=seed
+    )
 
     def ask(withdrawn: Collection[int]) -> engine.Bridge:
-        return engine.bridge(
-            model, method, steps, excluded=withdrawn, blocked=blocked, picked=picked, **options
-        )  # type: ignore[arg-type]
+        return decode(model, method, steps, excluded=withdrawn)
 
     found, documents = shelf.vetted(ask, _keys_offered)
     slots = {
@@ -71,15 +73,11 @@ def bridge(
         caller,
         shelf.corpus.subject_id,
         Impression.Kind.BRIDGE,
-        [
-            Shown(offer.document.external_id, position, offer.score, slot=slot)
-            for slot, offers in slots.items()
-            for position, offer in enumerate(offers, start=1)
-        ],
+        list(_shown(whole, slots)),
         method=method,
         model_version=shelf.version,
         arm=policy.arm,
-        chain=[document and document.external_id for document in chain],
+        chain=[document.external_id if document else None for document in chain],
         context={"story": story} if story else {},
         key=key,
     )
@@ -87,4 +85,15 @@ def bridge(
 
 
 def _keys_offered(found: engine.Bridge) -> Iterator[int]:
-    return (candidate.key for slot in found.slots for candidate in slot.candidates)
+    for slot in found.slots:
+        yield int(found.chain[slot.position])
+        yield from (candidate.key for candidate in slot.candidates)
+
+
+def _shown(chain: Sequence[Document], slots: dict[int, list[Offer]]) -> Iterator[Shown]:
+    for slot, offers in slots.items():
+        scores = {offer.document.external_id: offer.score for offer in offers}
+        # The paper's method lists much the same pages for every slot, so the chain's own may be another.
+        scores.setdefault(chain[slot].external_id, 0.0)
+        for position, (item, score) in enumerate(scores.items(), start=1):
+            yield Shown(item, position, score, slot=slot)

@@ -31,7 +31,7 @@ class OwnText(serializers.Serializer):
 class StepField(serializers.CharField):
     """A document's id, or `{"text": …}` for the visitor's own text."""
 
-    def run_validation(self, data: Any = serializers.empty) -> Any:  # type: ignore[attr-defined]
+    def run_validation(self, data: Any = serializers.empty) -> Any:
         return OwnText().run_validation(data) if isinstance(data, dict) else super().run_validation(data)
 
 

@@ -53,7 +53,7 @@ class Shelf:
 
     def documents(self) -> QuerySet[Document]:
         """Those that may be shown, with just the columns that a list needs."""
-        return self.corpus.documents.released().only(*_LISTED)  # type: ignore[attr-defined]
+        return self.corpus.documents.released().only(*_LISTED)
 
     def by_key(self, keys: Iterable[int]) -> dict[int, Document]:
         return {row[0]: self._document(row) for row in _by_key(self.corpus.pk, list(set(keys)))}

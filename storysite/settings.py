@@ -192,6 +192,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_NAME_OVERRIDES": {
         "ReactionKind": "storysite.interactions.models.Reaction.Kind",
+        "ReplyKind": ["view", "inferred", "mention", "unknown"],
         "StoryMethod": "stories.models.curation.Recommender.Method",
     },
     "SCHEMA_PATH_PREFIX": "/api/v1/",

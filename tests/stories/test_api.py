@@ -107,9 +107,10 @@ def test_a_bridge_keeps_its_pins_and_repeats_nothing(pages, ask, method):
     chain = answer["chain"]
     assert (chain[::2], len(set(chain))) == (["temple", "bowl", "tea"], 5)
     assert [slot["position"] for slot in answer["slots"]] == [1, 3]
-    assert all(chain[slot["position"]] in ids({"results": slot["candidates"]}) for slot in answer["slots"])
     assert [link["weakest"] for link in answer["links"]].count(True) == 1
-    assert {each.slot for each in Impression.objects.get().shown} == {1, 3}
+    offered = {(slot["position"], each["id"]) for slot in answer["slots"] for each in slot["candidates"]}
+    logged = {(each.slot, each.item) for each in Impression.objects.get().shown}
+    assert logged == offered | {(1, chain[1]), (3, chain[3])}
 
 
 def test_two_ends_alone_get_a_length_and_a_small_corpus_gets_what_there_is(pages, ask):

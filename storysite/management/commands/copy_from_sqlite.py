@@ -51,7 +51,7 @@ class Command(SiteCommand):
 def copy_table(model: type[models.Model], cursor: Any) -> int:
     target = connections["default"]
     fields = [field for field in model._meta.concrete_fields if not field.generated]
-    rows = models.QuerySet(model, using=SOURCE).order_by().values_list(*(field.attname for field in fields))
+    rows = model._base_manager.using(SOURCE).order_by().values_list(*(field.attname for field in fields))
     quote = target.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
     with cursor.copy(f"COPY {quote(model._meta.db_table)} ({columns}) FROM STDIN") as copy:
