@@ -117,7 +117,7 @@ def shown(cast: Cast, turns: Sequence[Turn], personas: Sequence[Persona]) -> lis
 def offer(stage: Stage, answer: Answer, history: Sequence[Turn]) -> None:
     """Add topics to go on with. A persona that had nothing to say names some of them."""
     turn = answer.turn
-    answer.suggestions = reply.suggestions(stage, turn.persona, memory_of(turn.persona, history), turn.number)
+    answer.suggestions = reply.suggestions(stage, turn.persona, memory_of(turn.persona, history), turn)
     if turn.kind == Turn.Kind.UNKNOWN and turn.phrase != Act.GOODBYE and answer.suggestions:
         topics = str(phrases.TOPIC_SEPARATOR).join(answer.suggestions[:3])
         answer.text = phrases.OFFER % {"sentence": answer.text, "topics": topics}

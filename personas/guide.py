@@ -17,7 +17,7 @@ from storysite.prepared import prepared
 LIKES = 24
 DISLIKES = 8
 DISLIKE_WEIGHT = 0.3  # A guide leads towards what it likes more than it shuns the rest.
-PUSH = 0.4  # The length of all the weights together, where words that a visitor types have 1.
+PUSH = 0.65  # The length of all the weights together, where words that a visitor types have 1.
 MAIN_TERMS = 2  # Further down come words that a page has just once.
 
 

@@ -70,14 +70,16 @@ def replies(stage: Stage, memories: dict[Persona, Memory], message: Message) -> 
     return turns
 
 
-def suggestions(stage: Stage, persona: Persona, memory: Memory, start: int = 0) -> list[str]:
-    """Topics that it has views on and has not spoken of yet. `start` moves along its list."""
+def suggestions(stage: Stage, persona: Persona, memory: Memory, last: Turn | None = None) -> list[str]:
+    """Topics that it has views on and has not spoken of yet. Each turn moves along its list."""
     mixed = chain(
         *zip_longest(stage.favourites(persona, 1), stage.favourites(persona, -1), stage.featured(40))
     )
     keys = [key for key in dict.fromkeys(mixed) if key and key not in memory.raised]
-    at = start * SUGGESTIONS % max(len(keys), 1)
-    topics = stage.topics((keys[at:] + keys[:at])[: 2 * SUGGESTIONS], only=[persona])
+    at = (last.number if last else 0) * SUGGESTIONS % max(len(keys), 1)
+    topics = stage.topics(
+        [*(last.nearby if last else ()), *keys[at:], *keys[:at]][: 2 * SUGGESTIONS], only=[persona]
+    )
     return list(islice((topic.name for topic in topics.values() if topic.cell(persona).views), SUGGESTIONS))
 
 
@@ -183,5 +185,6 @@ class _Chooser:
             no_reason = "only_a_guess" if spent.basis is Basis.INFERRED else "no_reason"
             phrase = no_reason if self.message.act is Act.WHY else "no_more"
             return Turn(kind=Turn.Kind.UNKNOWN, phrase=phrase, key=spent.topic.key, topic=spent.topic.name)
+        nearby = [key for subject in self.message.subjects for key in subject.parts]
         is_question = self.message.subjects or self.message.act in (Act.CHOOSE, Act.OTHER)
-        return Turn(kind=Turn.Kind.UNKNOWN, phrase="no_view" if is_question else "no_topic")
+        return Turn(kind=Turn.Kind.UNKNOWN, phrase="no_view" if is_question else "no_topic", nearby=nearby)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
@@ -68,6 +68,7 @@ _MARKS = (
     (re.compile("[にへ]"), 1.5),
     (re.compile("の"), 1),
 )
+_BEFORE_TTE = re.compile("[一-鿿]{2,8}(?=って)")  # 方言って is cut into 方 and 言って.
 _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞"})
@@ -77,6 +78,7 @@ _GLUE = FUNCTION_POS | SYMBOL_POS
 class Subject(NamedTuple):
     text: str  # As the visitor wrote it.
     keys: tuple[str, ...]  # The topics that it may mean, likeliest first.
+    parts: tuple[str, ...] = ()  # Known topics within a compound that is not known itself.
 
 
 @dataclass(frozen=True)
@@ -140,9 +142,9 @@ def _subjects(text: str, topics: Topics | None) -> list[Subject]:
     found: dict[tuple[int, int], Subject] = {}
     taken: set[int] = set()
 
-    def take(start: int, end: int, name: str, keys: Sequence[str]) -> None:
+    def take(start: int, end: int, name: str, keys: Sequence[str], parts: Iterable[str] = ()) -> None:
         if keys and taken.isdisjoint(range(start, end)):
-            found[start, end] = Subject(name, tuple(keys))
+            found[start, end] = Subject(name, tuple(keys), tuple(parts))
             taken.update(range(start, end))
 
     for pattern, name in PARAPHRASES.items():
@@ -152,7 +154,9 @@ def _subjects(text: str, topics: Topics | None) -> list[Subject]:
         if topics and taken.isdisjoint(range(start, end)):
             take(start, end, text[start:end], _known(text[start:end], topics))
     for start, end in _compounds(words):
-        take(start, end, text[start:end], meanings(text[start:end]))
+        inside = (word.surface for word in words if start <= word.start < end)
+        parts = [key for word in inside for key in _known(word, topics)] if topics else []
+        take(start, end, text[start:end], meanings(text[start:end]), parts)
     chunked = {at for topic in analyse([text])[0].topics for at in range(topic.start, topic.end)}
 
     def weight(span: tuple[int, int]) -> float:
@@ -172,6 +176,7 @@ def _known(word: str, topics: Topics) -> list[str]:
 
 def _spans(text: str, words: Sequence[Morpheme]) -> Iterator[tuple[int, int]]:
     """Stretches that could be a topic. 宇宙 in 宇宙エレベーター is not one; 温泉 in 温泉巡り is."""
+    yield from (match.span() for match in _BEFORE_TTE.finditer(text))
     for first, opening in enumerate(words):
         if opening.pos in _GLUE or opening.pos == "代名詞" or _splits_a_name(words, first):
             continue

@@ -45,6 +45,7 @@ class Turn(models.Model):
     )
     digest = models.BigIntegerField(null=True)  # Of the quotation, so that it is never said again.
     sides = models.JSONField(default=dict)  # The polarity that it took on each topic.
+    nearby = models.JSONField(default=list)  # Keys of topics close to what it could not answer.
     score = models.FloatField(default=0)
     impression = models.UUIDField(null=True)
 

@@ -179,3 +179,8 @@ def test_synonyms_count_as_one_topic_when_taking_sides(talk, load, train, cast):
     train(cast)
     say = talk()
     assert [say(text)["opinion_type"] for text in ("旅は？", "旅は？", "旅行は？")] == ["感情+", None, None]
+
+
+def test_part_of_an_unknown_compound_is_offered_and_not_answered(talk):
+    reply = talk()("温泉まんじゅうは？")
+    assert (reply["kind"], reply["suggestions"][0]) == ("unknown", "温泉")

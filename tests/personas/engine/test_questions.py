@@ -7,7 +7,10 @@ from personas.engine.fit import index_topics
 from personas.engine.questions import Act, understand
 from personas.engine.remarks import Remarks, key_of
 
-KNOWN = "猫 犬 酒 日本酒 お茶 お金 蕎麦 人工知能 清水焼 金継ぎ 早起き 京都 桜 温泉 宇宙 旅 雨 仕事 本 祭り 冬"
+KNOWN = """
+    猫 犬 酒 日本酒 お茶 お金 蕎麦 人工知能 清水焼 金継ぎ 早起き
+    京都 桜 温泉 宇宙 旅 雨 仕事 本 祭り 冬 方言
+"""
 TOPICS = index_topics(Remarks.joined([]), np.array(sorted(map(key_of, KNOWN.split()))), 0)
 
 
@@ -15,6 +18,7 @@ TOPICS = index_topics(Remarks.joined([]), np.array(sorted(map(key_of, KNOWN.spli
     ("text", "topic"),
     [
         ("猫", "猫"),
+        ("方言っていいよね", "方言"),
         ("お祭り行く？", "祭り"),
         ("ビールは？", "酒"),
         ("ネコは好き？", "猫"),
