@@ -90,7 +90,7 @@ def test_a_story_and_a_bridge_from_kiyomizudera_reach_the_export(visit, screen, 
     expect(page.locator(".strip tbody tr")).to_have_count(5)
     assert page.title().startswith(chosen[-1])
     expect(page.locator(".trail [aria-current]")).to_be_in_viewport()
-    page.get_by_text("Steer", exact=False).first.click()
+    page.locator("summary", has_text="Steer").click()
     audit(page)
 
     page.get_by_role("link", name="Bridge", exact=True).click()
@@ -118,7 +118,7 @@ def test_a_story_and_a_bridge_from_kiyomizudera_reach_the_export(visit, screen, 
     assert {"seen", "read", "visit"} < {row["kind"] for row in rows}
 
 
-def test_back_reload_two_tabs_and_opinions(visit, screen):
+def test_back_reload_two_tabs_opinions_and_a_goal(visit, screen):
     page = visit("清水寺", **screen)
     second, third = choose(page), choose(page)
     other = page.context.new_page()
@@ -140,6 +140,12 @@ def test_back_reload_two_tabs_and_opinions(visit, screen):
     page.go_back()
     trail(page).to_have_text(["清水寺", second])
     assert Reaction.objects.filter(kind__in=["like", "not_this"]).count() == 2
+
+    page.locator("summary", has_text="Steer").click()
+    pick(page, "A page to walk towards", "台", "台風")
+    press(page, "Steer this way")
+    expect(page.locator(".trail .goal")).to_contain_text("台風")
+    expect(page.locator("#next")).to_be_in_viewport()
 
 
 def test_writing_keeping_sharing_and_continuing(visit, screen, open_page):
