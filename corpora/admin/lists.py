@@ -41,11 +41,17 @@ class CorpusFilter(admin.SimpleListFilter):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         self.path = model_admin.owner_path
-        own = [(str(corpus.pk), corpus.name) for corpus in model_admin.owners(request)]
-        return own if len(own) > 1 else []
+        return [(str(corpus.pk), corpus.name) for corpus in model_admin.owners(request)]
+
+    def has_output(self) -> bool:
+        """Django applies only a filter that it shows."""
+        return len(self.lookup_choices) > 1 or self.value() not in (None, *dict(self.lookup_choices))
 
     def queryset(self, request: HttpRequest, rows: QuerySet) -> QuerySet:
-        return rows.filter(**{self.path: self.value()}) if self.value() in dict(self.lookup_choices) else rows
+        """A corpus that is gone matches nothing, or an action on all of it would fall on the others."""
+        if self.value() in dict(self.lookup_choices):
+            return rows.filter(**{self.path: self.value()})
+        return rows.none() if self.value() else rows
 
 
 class CorpusList(Scoped, admin.ModelAdmin):

@@ -25,11 +25,6 @@ class MoreThan(int):
         return f"{self - 1:,}+"
 
 
-def count_up_to(rows: QuerySet, limit: int = COUNTED) -> int:
-    found = rows.order_by().values("pk")[: limit + 1].count()
-    return MoreThan(found) if found > limit else found
-
-
 class NearSightedPaginator(Paginator):
     """Counts only as far as `COUNTED` rows past the start of the page that is asked for."""
 
@@ -37,11 +32,14 @@ class NearSightedPaginator(Paginator):
 
     @cached_property
     def count(self) -> int:
-        return count_up_to(self.object_list, (self.asked_for - 1) * self.per_page + COUNTED)  # type: ignore[arg-type]
+        rows: Any = self.object_list
+        limit = (self.asked_for - 1) * self.per_page + COUNTED
+        found = rows.order_by().values("pk")[: limit + 1].count()
+        return MoreThan(found) if found > limit else found
 
 
 class BigTableAdmin(admin.ModelAdmin):
-    """Never counts, loads or lists all that matches. Django's confirmation pages would do all three."""
+    """A list never counts all that matches, and a confirmation never loads it, as Django's would."""
 
     list_per_page = list_max_show_all = 50
     show_full_result_count = False
@@ -81,7 +79,7 @@ class BigTableAdmin(admin.ModelAdmin):
             "title": verb,
             "opts": self.opts,
             "media": self.media + form.media,
-            "count": (count := count_up_to(rows)),
+            "count": f"{(count := rows.count()):,}",
             "named": (rows.order_by() if count > COUNTED else rows)[:NAMED],
             "has_more": count > NAMED,
             "repeated": [

@@ -44,6 +44,10 @@ class ScopedFilter(admin.RelatedFieldListFilter):
         related = model_admin.admin_site.get_model_admin(field.related_model)
         return [(row.pk, str(row)) for row in related.get_queryset(request)]
 
+    def has_output(self) -> bool:
+        """Django applies only a filter that it shows, and an action on all rows must keep to it."""
+        return super().has_output() or bool(self.used_parameters)
+
 
 class TrainableAdmin(Scoped, admin.ModelAdmin):
     """A corpus or a cast. Its slug is fixed, and only those who manage users assign its editors."""

@@ -97,7 +97,7 @@ def test_a_time_that_has_passed_publishes_nothing(editor, pages):
 
 def test_an_action_on_all_results_keeps_to_the_search_through_its_second_step(editor, pages):
     asked = act(editor, "categorise", [pages["miso"]], "?q=麹", select_across=1, index=0)
-    assert asked.context["count"] == 3
+    assert asked.context["count"] == "3"
     editor.post(f"{LIST}?q=麹", dict(asked.context["repeated"]) | {"post": "yes", "category": "発酵"})
     assert listed(editor, category="発酵") == ["sake", "shoyu", "miso"]
 
@@ -164,6 +164,12 @@ def test_deleting_asks_first(editor, pages):
     assert "tea" in public_ids()
     act(editor, "delete_selected", [pages["tea"]], post="yes")
     assert not Document.objects.filter(external_id="tea").exists()
+
+
+def test_deleting_all_of_a_corpus_that_was_taken_away_meanwhile_deletes_nothing(editor, pages):
+    lost = Corpus.objects.create(slug="lost").documents.create(external_id="x", title="x")
+    act(editor, "delete_selected", [lost], f"?corpus={lost.corpus_id}", select_across=1, post="yes")
+    assert Document.objects.count() == len(pages) + 1
 
 
 def test_very_many_leave_the_site_at_once_and_the_worker_deletes_them(
