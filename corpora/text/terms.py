@@ -87,9 +87,10 @@ class Lexicon:
 
     def read(self, texts: Sequence[str]) -> tuple[Occurrences, Occurrences]:
         """Every word of the texts in order, and every occurrence of a term."""
-        tokens = [list(map(self._token_number.__getitem__, _tokens(text))) for text in texts]
-        words = _occurrences(tokens)
-        found, where = _occurrences(list(map(self._apply_phrases, tokens))) if self._phrases else words
+        tokens = list(map(_tokens, texts))  # All first, as MeCab's tables would push ours out of the cache.
+        numbers = [list(map(self._token_number.__getitem__, each)) for each in tokens]
+        words = _occurrences(numbers)
+        found, where = _occurrences(list(map(self._apply_phrases, numbers))) if self._phrases else words
         roles = np.frombuffer(bytes(self.roles), np.uint8).take(found)
         # Each text ends in a mark, so no run crosses into the next.
         edges = np.flatnonzero(np.diff(_JOINS[roles[:-1], roles[1:]], prepend=False, append=False))

@@ -11,7 +11,7 @@ from xxhash import xxh3_64_intdigest
 from corpora.text.terms import Lexicon, Role
 from stories.engine.arrays import Strings, best, joined, offsets, sparse_rows
 
-BATCH_CHARACTERS = 1_000_000
+BATCH_CHARACTERS = 500_000
 
 
 def fingerprints(strings: Iterable[str]) -> np.ndarray:

@@ -9,15 +9,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from stories.engine.analysis import Analysis, Sequences
-from stories.engine.arrays import distinct, find, joined, offsets, spans, sparse_cells, sparse_rows, with_data
+from stories.engine.arrays import find, joined, offsets, spans, sparse_cells, sparse_rows, with_data
 
 LONGEST_NAME = 24  # Words.
 MOST_NAMESAKES = 8  # A title that more documents share names none of them.
 
 _QUALIFIER = re.compile(r"(?<=\S)\s*[(（][^()（）]*[)）]\s*$")
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_SIEVE = 1 << 20
-_BATCH = 2000
+_BEGINS, _IS_WHOLE = 1, 2
+_BATCH = 200
 
 
 def name_of(title: str) -> str:
@@ -41,27 +41,28 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class NameIndex:
-    prefixes: np.ndarray  # The sorted hashes of every name's first word, first two words, and so on.
-    bearers: csr_array  # (prefixes, documents): whose whole name the prefix is.
-    sieve: np.ndarray  # By a word's low bits: could it begin a name?
+    names: np.ndarray  # Sorted hashes.
+    bearers: csr_array  # (names, documents)
+    # By a hash's top bits: might these words begin a name, and might they be one? It spares most searches.
+    sieve: np.ndarray
 
     @classmethod
     def of(cls, titles: Analysis) -> Self:
-        names, lengths = titles.sequences, np.diff(titles.sequences.starts)
-        has_terms = np.diff(titles.counts.indptr) > 0
-        documents = np.flatnonzero(has_terms & (lengths <= LONGEST_NAME))
-        sieve = np.zeros(_SIEVE, bool)
-        sieve[names.words[names.starts[documents]] % _SIEVE] = True
-        hashes, prefixes = np.zeros(len(names), np.uint64), []
+        words, starts = titles.sequences.words, titles.sequences.starts
+        lengths = np.diff(starts)
+        documents = np.flatnonzero((np.diff(titles.counts.indptr) > 0) & (lengths <= LONGEST_NAME))
+        sieve = np.zeros(16 << len(words).bit_length(), np.uint8)
+        hashes = np.zeros(len(lengths), np.uint64)
         for depth in range(LONGEST_NAME):
             going = documents[lengths[documents] > depth]
-            hashes[going] = _extend(hashes[going], names.words[names.starts[going] + depth])
-            prefixes.append(hashes[going])
-        ordered = distinct(joined(prefixes, np.uint64))
-        whole = find(ordered, hashes[documents])
-        rare = np.bincount(whole)[whole] <= MOST_NAMESAKES
-        bearers = sparse_cells(np.ones(rare.sum()), whole[rare], documents[rare], (len(ordered), len(names)))
-        return cls(ordered, bearers, sieve)
+            if depth:
+                sieve[_mesh(sieve, hashes[going])] |= _BEGINS
+            hashes[going] = _extend(hashes[going], words[starts[going] + depth])
+        names, name, namesakes = np.unique(hashes[documents], return_inverse=True, return_counts=True)
+        sieve[_mesh(sieve, names)] |= _IS_WHOLE
+        rare = namesakes[name] <= MOST_NAMESAKES
+        bearers = sparse_cells(np.ones(rare.sum()), name[rare], documents[rare], (len(names), len(lengths)))
+        return cls(names, bearers, sieve)
 
     def search(self, texts: Sequences) -> Found:
         batches = [self._search_batch(texts, first) for first in range(0, max(len(texts), 1), _BATCH)]
@@ -87,22 +88,27 @@ class NameIndex:
 
     def _matches(self, words: np.ndarray, text_ends: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
         """The start, end and name of the matches of one word, then of two, and so on."""
-        start = np.flatnonzero(self.sieve[words % _SIEVE])
-        hashes = np.zeros(len(start), np.uint64)
+        start, hashes = np.arange(len(words)), np.zeros(len(words), np.uint64)
         for length in range(1, LONGEST_NAME + 1):
-            hashes = _extend(hashes, words[start + length - 1])
-            prefix = find(self.prefixes, hashes)
-            start, hashes, prefix = start[prefix >= 0], hashes[prefix >= 0], prefix[prefix >= 0]
-            whole = self.bearers.indptr[prefix + 1] > self.bearers.indptr[prefix]
-            yield start[whole], start[whole] + length, prefix[whole]
-            going = start + length < text_ends[start]
-            if not going.any():
+            hashes = _extend(hashes, words.take(start + length - 1))
+            flags = self.sieve.take(_mesh(self.sieve, hashes))
+            likely = np.flatnonzero(flags >= _IS_WHOLE)
+            name = find(self.names, hashes[likely])
+            whole = start[likely[name >= 0]]
+            yield whole, whole + length, name[name >= 0]
+            going = np.flatnonzero((flags & _BEGINS).view(bool))
+            going = going[start[going] + length < text_ends[start[going]]]
+            if not len(going):
                 return
             start, hashes = start[going], hashes[going]
 
 
 def _extend(hashes: np.ndarray, words: np.ndarray) -> np.ndarray:
-    return hashes * _MULTIPLIER + words + np.uint64(1)
+    return (hashes + words) * _MULTIPLIER
+
+
+def _mesh(sieve: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+    return (hashes >> np.uint64(65 - len(sieve).bit_length())).view(np.int64)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from stories.engine.arrays import (
 
 COMPOUND_WEIGHT = 0.6  # A compound's parts count already.
 TERMS_PER_DOCUMENT = 300
-DOCUMENTS_PER_TERM = 200
+DOCUMENTS_PER_TERM = 100
 SEARCH_TERMS = 40
 
 
