@@ -1,26 +1,22 @@
 """What is kept of an utterance's analysis: a remark for each topic, and the rankers' features."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from . import style
+from . import fitness, style
 from .analysis import CLASSES, OPINION_TYPES, Sentence, Topic, analyse, score_pairs, topic_key
 from .counts import SIDES
 from .stance import Opinion
 
-VERSION = 2  # Raise it when `read` changes, and every utterance is analysed again.
+VERSION = 3  # Raise it when `read` changes, and every utterance is analysed again.
 LONGEST_TOPIC = 30
 # A guess counts towards a stance from this probability of an opinion up. Many faint ones add up to a
 # leaning, though none of them would be quoted.
 COUNTED = 0.25
 SCORE_TYPE = np.dtype("<f2")
-
-_SUBJECT = re.compile("(?:というの|というもの|と|に|の方)?は|って|なんて|ほど|くらい|ぐらい")
-_COMFORTABLE_LENGTH = range(12, 70)
 
 
 class Found(NamedTuple):
@@ -72,7 +68,9 @@ def key_of(topic: str) -> str:
 
 def _found(sentence: Sentence, topic: Topic) -> Found:
     scores = np.array(topic.scores, SCORE_TYPE).tobytes()
-    return Found(topic.text, topic.key, _guess(topic), topic.quotable, _prominence(sentence, topic), scores)
+    fit = fitness.as_a_reply(sentence, topic)
+    prominence = fit * sentence.stands_alone * fitness.role(sentence, topic)
+    return Found(topic.text, topic.key, _guess(topic), fit * topic.quotable, prominence, scores)
 
 
 def _guess(topic: Topic) -> str:
@@ -80,21 +78,6 @@ def _guess(topic: Topic) -> str:
         return topic.opinion_type or ""
     types = np.array(topic.scores[1:])
     return OPINION_TYPES[(types * SIDES[:, (types @ SIDES).argmax()]).argmax()]
-
-
-def _prominence(sentence: Sentence, topic: Topic) -> float:
-    """How well the sentence would serve as something said about the topic, opinion or not."""
-    text = sentence.text
-    role = 1 if _SUBJECT.match(text, topic.end) else 0.7 if text[topic.end : topic.end + 1] in "がも" else 0.4
-    is_qualified = text[topic.start - 1 : topic.start] not in ("", "、")
-    is_someone_elses = text.startswith(("「", "『")) or text.count("「") != text.count("」")
-    doubts = (
-        is_qualified
-        + text[-1].isalnum()
-        + (len(text) not in _COMFORTABLE_LENGTH)
-        + 3 * (sentence.is_question or is_someone_elses)
-    )
-    return sentence.stands_alone * role * 0.6**doubts
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from .analysis import OPINION_TYPES, polarity
 from .counts import SIDES, SIGNS, TYPES, Cells, clear_polarity, normalised
 from .prior import Prior
 
-QUOTABLE = 0.5  # An opinion that no editor has seen is quoted from this probability up.
+QUOTABLE = 0.35  # An opinion that no editor has seen is quoted from this score up. See `fitness`.
 CONFIDENT = 0.65  # A stance is inferred aloud when its polarity is at least this likely.
 _FAINTEST = 0.05  # Even an opinion that cannot be quoted counts for something.
 
