@@ -3,7 +3,7 @@
 This is the serving interface. Training is `stories.engine.fit`, which web processes do not import.
 """
 
-from stories.engine.insights import context_shifts, key_terms, map_positions, near_duplicates, orphans
+from stories.engine.insights import context_shifts, key_terms, map_positions, near_duplicates
 from stories.engine.methods import METHODS
 from stories.engine.model import Settings, StoryModel
 from stories.engine.query import MAX_BRIDGES, Bridge, Link, Query, Reason, ReasonKind, Shift, Slot, Suggestion
@@ -28,6 +28,5 @@ __all__ = [
     "map_positions",
     "near_duplicates",
     "next_pages",
-    "orphans",
     "suggest_length",
 ]

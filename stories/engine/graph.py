@@ -21,7 +21,6 @@ class Graph:
     hubs: np.ndarray  # The documents that are most named, most first.
     duplicates: csr_array  # Cosines between near-duplicates, both ways.
     copy_group: np.ndarray  # A number that near-duplicates share, or -1.
-    is_orphan: np.ndarray  # Neither named by any document nor among its ten nearest.
 
 
 @dataclass(frozen=True)

@@ -50,8 +50,3 @@ def near_duplicates(model: StoryModel, limit: int = 100) -> list[tuple[int, int,
     cells = cells[best(duplicates.data[cells], limit)]
     columns = model.keys[first[cells]], model.keys[duplicates.indices[cells]], duplicates.data[cells]
     return list(zip(*(column.tolist() for column in columns), strict=True))
-
-
-def orphans(model: StoryModel) -> list[int]:
-    """The keys of documents that no other names, has among its ten nearest, or has led a reader to."""
-    return model.keys[model.graph.is_orphan & (model.transitions.arrivals == 0)].tolist()

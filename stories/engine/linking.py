@@ -31,7 +31,6 @@ def build_graph(space: Space, mentions: Mentions) -> Graph:
     neighbours = nearest_neighbours(space)
     links = with_data(times, earliness(mentions.first) * np.where(times.data > 0, 1, 0.2))
     named = np.bincount(times.indices, times.data > 0, size)
-    listed = np.bincount(leading(neighbours, 10).indices, minlength=size)
     duplicates = _duplicates(space, neighbours)
     _, groups = connected_components(duplicates)
     return Graph(
@@ -41,7 +40,6 @@ def build_graph(space: Space, mentions: Mentions) -> Graph:
         hubs=best(named, min(HUBS, int(np.count_nonzero(named)))),
         duplicates=duplicates,
         copy_group=np.where(np.diff(duplicates.indptr), groups, -1),
-        is_orphan=named + listed == 0,
     )
 
 

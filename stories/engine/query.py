@@ -49,7 +49,7 @@ class Reason:
 @dataclass(frozen=True)
 class Suggestion:
     key: int
-    score: float  # Higher is better within one list. A probability for `default`, a cosine for `paper`.
+    score: float  # Higher is better within one list. A share of 1 for `default`, a cosine for `paper`.
     why: Reason | Callable[[], Reason] = field(compare=False, repr=False)
 
     @cached_property

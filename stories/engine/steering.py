@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from stories.engine.arrays import best, log_softmax, look_up, row
+from stories.engine.arrays import best, look_up, row
 from stories.engine.model import StoryModel
 from stories.engine.query import Reason, ReasonKind
 from stories.engine.reasons import shared_terms
@@ -14,10 +14,10 @@ from stories.engine.story import Story
 from stories.engine.tfidf import ZERO, Basis, mix
 
 FOUND_BY_INPUT = 40
-# The share of the chance that goes first by how well a page matches the input, and then by the story.
+# The share of the list that goes first by how well a page matches the input, and then by the story.
 SHARES = {ReasonKind.THEME: 0.55, ReasonKind.LIKED: 0.35}
 MATCH_FIRST, STORY_SECOND = 10.0, 0.4
-TILT = 4.0  # What the best match of any input gains in the rest of the chance, as a logarithm.
+TILT = 4.0  # What the best match of any input gains in the rest of the list, as a log chance.
 DISLIKED_PUSH = 12.0  # Times the cosine.
 FULL_MATCH = 0.3  # A cosine.
 DECISIVE = 0.5  # An input is the reason for a page that matches it this well.
@@ -63,11 +63,13 @@ class Steering:
         if story.goal and not self._is_within_reach(story.goal.row):
             lift[rows == story.goal.row] = 0
         shares = {kind: share * self.strengths[kind] for kind, share in SHARES.items() if kind in matches}
-        steered = np.log(1 - sum(shares.values())) + log_softmax(scores + lift - push)
-        for kind, share in shares.items():
-            story_weight = STORY_SECOND ** self.strengths[kind]
-            toward = log_softmax(MATCH_FIRST * matches[kind] + story_weight * scores - push)
-            steered = np.logaddexp(steered, np.log(share) + toward)
+        steered = scores + lift - push
+        if shares:
+            fused = (1 - sum(shares.values())) * _by_rank(steered)
+            for kind, share in shares.items():
+                story_weight = STORY_SECOND ** self.strengths[kind]
+                fused += share * _by_rank(MATCH_FIRST * matches[kind] + story_weight * scores - push)
+            steered = np.log(fused)
 
         def reason(at: int) -> Reason | None:
             kind = max(matches, key=lambda each: matches[each][at], default=None)
@@ -93,3 +95,10 @@ class Steering:
         last = self.story.pages[-1]
         is_read_next = last.row >= 0 and goal in row(self.model.transitions.steps, last.row)[0]
         return is_read_next or goal in last.near[0][: 3 + self.model.size // 20] or goal in last.links[0]
+
+
+def _by_rank(scores: np.ndarray) -> np.ndarray:
+    """Orders that are mixed by reciprocal rank interleave by their shares, however sure of itself each is."""
+    weights = np.empty(len(scores))
+    weights[best(scores, len(scores))] = 1 / np.arange(1, len(scores) + 1)
+    return weights

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stories.engine import context_shifts, key_terms, map_positions, near_duplicates, orphans
+from stories.engine import context_shifts, key_terms, map_positions, near_duplicates
 from stories.engine.fit import Source, fit
 
 WORDS = ["tea", "Tea", "bowls", "Green Tea", "茶道", "京都", "大学", "の", "the", "。"]
@@ -89,12 +89,11 @@ def test_a_small_edit_leaves_the_map_and_adds_the_new_page_beside_its_like(build
     assert map_positions(edited, [9000])[9000] == pytest.approx(map_positions(model, [301])[301], abs=0.05)
 
 
-def test_near_duplicates_and_orphans_are_listed(build, ring):
+def test_near_duplicates_are_listed(build, ring):
     words = ring[301][1].split()
     random.Random(0).shuffle(words)
-    model = build(ring | {9000: ("", " ".join(words[1:])), 9001: ("Comet", "ice and dust")})
+    model = build(ring | {9000: ("", " ".join(words[1:]))})
     assert [pair[:2] for pair in near_duplicates(model)] == [(301, 9000)]
-    assert orphans(model) == [9001]
 
 
 def test_serving_loads_no_training_library():
