@@ -29,7 +29,7 @@ COPY_COST = 20.0
 FORBIDDEN = -1e5
 BEAM = 24
 BRIDGE_DRIFT = 10.0  # The given pages are meant, not noisy.
-NEARLY_AS_STRONG = 0.85
+NEARLY_AS_STRONG = 0.75
 
 
 def fill(model: StoryModel, frame: Frame, limit: int) -> dict[int, Filling]:

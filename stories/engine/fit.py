@@ -22,8 +22,8 @@ from stories.engine.profiles import build_profiles
 from stories.engine.tfidf import TERMS_PER_DOCUMENT, Space, build_spaces
 from stories.engine.transitions import ReadingPath, Trail, Transitions, trails_of
 
-RELEARN = 0.1
-REDRAW = 0.15
+RELEARN = 0.1  # The share of change at which the weights are fitted again...
+REDRAW = 0.15  # ...and the map is drawn again.
 
 # Yields (key, Markdown text) for the keys that it is given, in any order. One left out counts as empty.
 ReadTexts = Callable[[Sequence[int]], Iterable[tuple[int, str]]]
@@ -56,7 +56,7 @@ def fit(
     paper, space = build_spaces(analysis)
     mentions = Mentions.of(titles, analysis.sequences)
     graph = build_graph(space, mentions)
-    positions, patched = _map(keys, space, graph, previous)
+    positions, added_to_map = _map(keys, space, graph, previous)
     trails = trails_of(paths, keys)
     transitions = Transitions.of(trails, len(keys))
     model = StoryModel(
@@ -79,7 +79,7 @@ def fit(
             "documents": len(keys),
             "analysed": int((reused < 0).sum()),
             "terms": len(space.idf),
-            "added_to_map": patched,
+            "added_to_map": added_to_map,
         },
     )
     return _with_learning(model, trails, progress, previous)

@@ -17,7 +17,7 @@ from stories.engine.story import Story
 VOTE_SHARE = 0.1
 LIKENESS_SHARE = 0.1
 HALF_SAY = 4  # With this many further visitors, readers count as much as the texts.
-FAINT_COSINE = 0.015
+FAINT_COSINE = 0.015  # Under this, shared terms are no reason.
 
 
 def rank(model: StoryModel, story: Story, limit: int) -> Ranking:
@@ -52,9 +52,8 @@ def _log_chances(model: StoryModel, evidence: Evidence, count: int) -> tuple[np.
         others = model.transitions.visitors - 1  # The first visitor has no say alone.
         chances = text_chances + (read - text_chances) * others / (others + HALF_SAY)
     by_likeness = np.exp(log_softmax(np.asarray(3 * evidence.text["context"] + 2 * evidence.text["last"])))
-    return np.log(
-        1e-9 + (1 - LIKENESS_SHARE) * chances + LIKENESS_SHARE * by_likeness
-    ), chances - text_chances
+    mixed = (1 - LIKENESS_SHARE) * chances + LIKENESS_SHARE * by_likeness
+    return np.log(1e-9 + mixed), chances - text_chances
 
 
 def _sink_duplicates(model: StoryModel, story: Story, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
