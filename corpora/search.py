@@ -7,7 +7,7 @@ checks their order.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.db import connection
 from django.db.models import Case, QuerySet, When
@@ -19,8 +19,9 @@ from corpora.text import keywords, markup
 from corpora.text.keywords import Piece, Query
 
 Column = Literal["title", "body"]  # The body holds the title's tokens too.
-Sql = tuple[str, list[str]]
+Sql = tuple[str, list[Any]]
 
+MOST_HITS = 1000
 _SNIPPET_SOURCE_LENGTH = 100_000
 
 
@@ -40,6 +41,10 @@ class Results:
     def __len__(self) -> int:
         return self._count
 
+    @property
+    def is_cut_short(self) -> bool:
+        return self._count == MOST_HITS
+
     def __getitem__(self, page: slice) -> list[Hit]:
         """Matches in the title first, then the rest by how much they say of the words."""
         if not self._count:
@@ -49,13 +54,14 @@ class Results:
         in_title = _by_title(self.documents, self.text, _matches("title", query.phrases()))
         ids = list(in_title.values_list("pk", flat=True)[:stop])
         if len(ids) < stop:  # A common word, which is slow to rank, fills its first pages with titles.
-            ids = list(dict.fromkeys(ids + _ranked(self.documents, query.phrases(), stop)))
+            ids = list(dict.fromkeys(ids + _ranked(self.documents, query.phrases())))
         found = self.documents.in_bulk(ids[start:stop])
         return [_hit(found[pk], query) for pk in ids[start:stop] if pk in found]
 
     @cached_property
     def _count(self) -> int:
-        return matching(self.documents, self.text).count()
+        phrases = Query.parse(self.text).phrases()
+        return len(_column(*_candidates(self.documents, phrases))) if phrases else 0
 
 
 def search(corpus: Corpus, text: str) -> Results:
@@ -107,19 +113,32 @@ def _matches(column: Column, phrases: list[str], prefixes: list[str] | None = No
     return sql + f" AND strpos({column}, %s) > 0" * len(ordered), [" & ".join(terms), *ordered]
 
 
-def _ranked(documents: DocumentQuerySet, phrases: list[str], limit: int) -> list[int]:
+def _candidates(documents: DocumentQuerySet, phrases: list[str]) -> Sql:
+    """SQL for the ids of at most `MOST_HITS` matches among `documents`, so that a common word stays quick."""
     matches, parameters = _matches("body", phrases)
-    visible, visible_parameters = documents.values("pk").query.sql_with_params()
+    entry = (
+        "corpora_search_body.rowid" if connection.vendor == "sqlite" else "corpora_searchentry.document_id"
+    )
+    visible, visible_parameters = documents.filter(pk=RawSQL(entry, [])).values("pk").query.sql_with_params()
+    return f"{matches} AND EXISTS ({visible}) LIMIT {MOST_HITS}", [*parameters, *visible_parameters]
+
+
+def _ranked(documents: DocumentQuerySet, phrases: list[str]) -> list[int]:
+    candidates, parameters = _candidates(documents, phrases)
     if connection.vendor == "sqlite":
-        # The plus keeps SQLite from running the full-text query once for every visible document.
-        sql = f"{matches} AND +rowid IN ({visible}) ORDER BY rank, rowid"
-        scoring = []
-    else:
-        # BM25's saturating term frequency, with a typical entry taken to be 5,000 bytes.
-        count = "(octet_length(body) - octet_length(replace(body, %s, ''))) / octet_length(%s)::float"
-        rarity = f"(0.25 + 0.75 * octet_length(body) / 5000) / greatest({count}, 0.1)"
-        sql = f"{matches} AND document_id IN ({visible}) ORDER BY {' + '.join([rarity] * len(phrases))}, 1"
-        scoring = [f" {phrase} " for phrase in phrases for _ in range(2)]
+        scored = candidates.replace("SELECT rowid", "SELECT rowid AS id, rank AS rarity", 1)
+        return _column(f"SELECT id FROM ({scored}) ORDER BY rarity, id", parameters)
+    # BM25's saturating term frequency, with a typical entry taken to be 5,000 bytes.
+    count = "(octet_length(body) - octet_length(replace(body, %s, ''))) / octet_length(%s)::float"
+    rarity = " + ".join(
+        [f"(0.25 + 0.75 * octet_length(body) / 5000) / greatest({count}, 0.1)"] * len(phrases)
+    )
+    sql = f"SELECT document_id FROM corpora_searchentry WHERE document_id IN ({candidates})"
+    scoring = [f" {phrase} " for phrase in phrases for _ in range(2)]
+    return _column(f"{sql} ORDER BY {rarity}, 1", parameters + scoring)
+
+
+def _column(sql: str, parameters: list[Any]) -> list[int]:
     with connection.cursor() as cursor:
-        cursor.execute(f"{sql} LIMIT %s", [*parameters, *visible_parameters, *scoring, limit])
-        return [pk for (pk,) in cursor.fetchall()]
+        cursor.execute(sql, parameters)
+        return [value for (value,) in cursor.fetchall()]

@@ -30,7 +30,7 @@ class Subject(models.Model):
 
     key = models.CharField(_("key"), primary_key=True, max_length=80)
     revision = models.PositiveBigIntegerField(_("revision"), default=0)
-    changed_at = models.DateTimeField(_("changed"), default=timezone.now)
+    changed_at = models.DateTimeField(_("last change"), default=timezone.now)
     stale_since = models.DateTimeField(_("stale since"), null=True)
     rolled_back = models.BooleanField(_("rolled back"), default=False)
     live = models.OneToOneField(

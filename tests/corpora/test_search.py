@@ -114,3 +114,14 @@ def test_a_title_is_suggested_from_any_start_of_it(corpus, add):
         add(title, "running")
     for typed in ("ru", "ＲＵＮＮＩ", "running"):
         assert [found.title for found in suggest(corpus, typed)] == ["Running water", "Long-distance running"]
+
+
+def test_a_common_word_lists_a_bounded_number_of_public_hits_with_titles_first(corpus, add, monkeypatch):
+    monkeypatch.setattr("corpora.search.MOST_HITS", 3)
+    for number in range(8):
+        add(f"No. {number}", "茶を飲む", published=number > 3)
+    add("茶")
+    first, *others = titles(corpus, "茶")
+    assert (first, len(set(others))) == ("茶", 2)
+    assert set(others) < {"No. 4", "No. 5", "No. 6", "No. 7"}
+    assert search(corpus, "茶").is_cut_short

@@ -54,7 +54,7 @@ class Migration(migrations.Migration):
                 ("revision", models.PositiveBigIntegerField(default=0, verbose_name="revision")),
                 (
                     "changed_at",
-                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="changed"),
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="last change"),
                 ),
                 ("stale_since", models.DateTimeField(null=True, verbose_name="stale since")),
                 ("rolled_back", models.BooleanField(default=False, verbose_name="rolled back")),
