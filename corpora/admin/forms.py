@@ -82,8 +82,7 @@ class DocumentForm(forms.ModelForm):
         super().clean()
         data = self.cleaned_data
         if data.get("opened") not in (None, "", self.initial["opened"]):
-            self.data = self.data.copy()
-            self.data["opened"] = self.initial["opened"]  # type: ignore[index]
+            self.data = {**dict(self.data.items()), "opened": self.initial["opened"]}
             raise forms.ValidationError(
                 _("It has changed since you opened it. Save again to replace that version with yours.")
             )
