@@ -22,10 +22,10 @@ import numpy as np
 from benchmarks.serving.client import Client
 from benchmarks.serving.visits import Page, Visit, Visits
 from tests.services import Postgres, Redis
-from tests.system.processes import ROOT, Site
+from tests.system.processes import PASSWORD, ROOT, Site
 
 SIZES = ["demo", "kyoto", "tenfold"]
-ENVIRONMENT = {"DJANGO_SETTINGS_MODULE": "benchmarks.serving.settings", "DJANGO_SUPERUSER_PASSWORD": "bench"}
+ENVIRONMENT = {"DJANGO_SETTINGS_MODULE": "benchmarks.serving.settings"}
 SECONDS_EACH = 1.5
 CONNECTIONS = 4
 
@@ -41,7 +41,7 @@ def timed(site: Site, *command: object) -> str:
 def fill(site: Site, size: str, data: Path) -> Column:
     """Give a new site the demo and, for the larger sizes, a corpus named after the size."""
     site.manage("migrate")
-    site.manage("createsuperuser", "--no-input", "--username=admin", "--email=admin@example.org")
+    site.create_admin()
     site.manage("shell", "--command", "from storysite import demo; demo.load()")
     column = {"train": timed(site, "train")}
     if size != "demo":
@@ -112,7 +112,7 @@ def requests(site: Site, slug: str) -> Column:
     visitor, editor, *crowd = (
         Visits(Client(site.port), slug, pages, seed) for seed in range(2 + CONNECTIONS)
     )
-    editor.client.post("/admin/login/", username="admin", password=ENVIRONMENT["DJANGO_SUPERUSER_PASSWORD"])
+    editor.client.post("/admin/login/", username="admin", password=PASSWORD)
     column = throughput(crowd)
     visits = {"bare view": visitor.bare} | visitor.of_visitors() | editor.of_editors()
     column |= {name: latency(visit, visitor.bare) for name, visit in visits.items()}

@@ -17,6 +17,7 @@ from tests.services import eventually, free_port
 
 ROOT = Path(__file__).parents[2]
 DEMO = ROOT / "storysite" / "demo" / "corpora" / "nihon"
+PASSWORD = "for tests only"
 
 
 class Site:
@@ -117,6 +118,10 @@ class Site:
         response = self.post("corpora/nihon/next", chain=chain)
         assert response.status_code == 200, response.text
         return response.json()
+
+    def create_admin(self):
+        self.env["DJANGO_SUPERUSER_PASSWORD"] = PASSWORD
+        self.manage("createsuperuser", "--no-input", "--username=admin", "--email=admin@example.org")
 
     def log_in(self, password):
         browser = requests.Session()

@@ -1,9 +1,13 @@
 """What docs/operators.md promises under "Faults", against real processes."""
 
-from uuid import uuid4
+import json
+from urllib.parse import urlsplit
+from uuid import UUID, uuid4
+
+import requests
 
 from tests.services import eventually
-from tests.system.processes import articles, failures, traffic
+from tests.system.processes import PASSWORD, articles, failures, traffic
 
 EXPIRE_LEASES = "UPDATE jobs_job SET lease_until = created_at"  # Spares the test a minute's wait.
 
@@ -16,6 +20,13 @@ def is_current(site):
     return site.value("SELECT stale_since FROM jobs_subject") is None
 
 
+def take_a_step(site):
+    """The id of a story's step that the site acknowledged."""
+    visitor = requests.Session()
+    page = urlsplit(visitor.get(site.url("/read/nihon/1/-/")).url).path
+    return UUID(site.submit(visitor, f"{page}choose/", page=2).headers["Location"].split("/")[4])
+
+
 def read_and_click(site):
     """The key of a click that the site acknowledged."""
     listed, key = site.next_pages("d1"), uuid4().hex
@@ -24,15 +35,15 @@ def read_and_click(site):
     return key
 
 
-def test_killing_the_web_server_under_load_loses_no_acknowledged_reaction(site):
+def test_killing_the_web_server_under_load_loses_no_acknowledged_reaction_or_step(site):
     web = site.start_web()
-    with traffic(lambda: read_and_click(site)) as outcomes:
-        eventually(lambda: len(outcomes) > 50)
+    with traffic(lambda: read_and_click(site)) as clicks, traffic(lambda: take_a_step(site)) as steps:
+        eventually(lambda: len(clicks) > 30 and len(steps) > 30)
+        assert failures(clicks + steps) == []
         site.kill(web)
-        eventually(lambda: failures(outcomes))
-    acknowledged = {outcome for outcome in outcomes if isinstance(outcome, str)}
-    assert len(acknowledged) > 50
-    assert acknowledged <= {key for (key,) in site.sql("SELECT key FROM interactions_reaction")}
+    stored = {key for (key,) in site.sql("SELECT key FROM interactions_reaction")}
+    stored |= {UUID(str(step)) for (step,) in site.sql("SELECT id FROM stories_step")}
+    assert {outcome for outcome in clicks + steps if not isinstance(outcome, Exception)} <= stored
 
 
 def test_a_large_import_and_a_killed_training_fail_no_request_and_the_work_is_finished(site):
@@ -55,6 +66,30 @@ def test_a_large_import_and_a_killed_training_fail_no_request_and_the_work_is_fi
     assert {version for (version,) in versions} == {first, live_version(site)}
 
 
+def test_an_import_whose_worker_is_killed_is_finished_with_no_duplicate(small_site):
+    site = small_site
+    site.create_admin()
+    site.start_web()
+    worker = site.start_worker()
+    editor = site.log_in(PASSWORD)
+    upload = {"file": ("pages.jsonl", "\n".join(map(json.dumps, articles(5000))))}
+    preview = site.submit(editor, "/admin/corpora/documentupload/add/", upload, corpus=1, refresh_hours=0)
+    [(job,)] = eventually(
+        lambda: site.sql("SELECT id FROM jobs_job WHERE kind = 'preview' AND state = 'done'")
+    )
+    site.submit(editor, preview.headers["Location"], action="confirm", job=job)
+
+    eventually(lambda: site.value("SELECT count(*) FROM corpora_document") > 30)
+    site.kill(worker)
+    assert site.value("SELECT count(*) FROM corpora_document") < 5000
+    site.sql(EXPIRE_LEASES)
+    site.start_worker()
+    site.start_scheduler()
+    eventually(lambda: site.value("SELECT state FROM jobs_job WHERE kind = 'import'") == "done")
+    assert site.value("SELECT count(*) FROM corpora_document") == 5000
+    assert site.value("SELECT count(*) FROM corpora_searchentry") == 5000
+
+
 def test_a_damaged_model_file_leaves_the_site_serving_and_is_replaced(small_site):
     site = small_site
     largest = max(site.home.glob("models/*/*.npy"), key=lambda path: path.stat().st_size)
@@ -68,16 +103,21 @@ def test_a_damaged_model_file_leaves_the_site_serving_and_is_replaced(small_site
 
 def test_without_redis_visitors_read_and_editors_save_and_training_catches_up(large_site, redis):
     site = large_site
+    site.create_admin()
     site.start_web()
     site.start_worker()
     site.start_scheduler()
     eventually(lambda: site.value("SELECT count(*) FROM jobs_heartbeat") == 2)
     redis.stop()
     assert read_and_click(site)
-    site.import_records([{"id": "new", "title": "新しい頁", "text": "抹茶と和菓子。"}])
+    editor = site.log_in(PASSWORD)
+    saved = site.submit(editor, "/admin/corpora/document/add/", corpus=1, title="茶", published="on")
+    upload = {"file": ("tea.txt", "抹茶と和菓子。")}
+    sent = site.submit(editor, "/admin/corpora/documentupload/add/", upload, corpus=1, refresh_hours=0)
+    assert (saved.status_code, sent.status_code) == (302, 302)
     assert not is_current(site)
     redis.start()
-    eventually(lambda: is_current(site))
+    eventually(lambda: is_current(site) and not site.sql("SELECT 1 FROM jobs_job WHERE state != 'done'"))
 
 
 def test_the_site_recovers_from_a_postgres_restart(large_site, postgres):

@@ -19,7 +19,7 @@ def contents(site):
 
 def use(site):
     """Leave a user, an impression and a reaction behind, and return the visitor's token."""
-    site.manage("createsuperuser", "--no-input", "--username=admin", "--email=admin@example.org")
+    site.create_admin()
     web = site.start_web()
     listed = site.next_pages("d1")
     site.post("reactions", impression=listed["impression"], item=listed["results"][0]["id"], kind="like")
