@@ -17,12 +17,13 @@ from .dependency import SYMBOL_POS, Parser, Tree
 from .features import SentenceFeatures
 from .lexicon import Lexicon
 from .network import Network
+from .opinion_types import OPINION_TYPES
 from .opinions import Judgement, judge
 from .topics import Span, TopicChunker, find_topic, topic_key
 
 WEIGHTS = Path(__file__).with_name("weights")
 
-_BATCH = 256  # Sentences. Bounds the memory that features take.
+_BATCH = 128  # Sentences. Bounds the memory that features take.
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _KANJI = re.compile("[一-鿿々]")
 _LONGEST_WITHOUT_KANA = 12
@@ -63,6 +64,7 @@ class Sentence:
     opinion_type: str | None = None
     confidence: float = 1.0
     stands_alone: float = 0.0
+    scores: tuple[float, ...] = (1.0, *[0.0] * len(OPINION_TYPES))
     is_question: bool = False
     tree: Tree = field(default=Tree((), ()), repr=False)
 
@@ -115,7 +117,9 @@ class Analyser:
         for reading, own in zip(readings, spans, strict=True):
             topics = tuple(_topic(reading, span, next(judgements)) for span in own)
             whole = next(judgements)
-            verdict = whole.opinion_type, whole.confidence, whole.stands_alone
+            # A sentence that gives a view of one of its topics is never said to have none.
+            view = next((one for one in (whole, *reversed(topics)) if one.opinion_type), whole)
+            verdict = view.opinion_type, view.confidence, whole.stands_alone, whole.scores
             sentences.append(Sentence(reading.text, topics, *verdict, reading.is_question, reading.tree))
         return sentences
 

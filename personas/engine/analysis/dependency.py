@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from corpora.text.tokens import Morpheme
 
@@ -13,8 +14,9 @@ FUNCTION_POS = frozenset({"助詞", "助動詞"})
 SYMBOL_POS = frozenset({"補助記号", "記号", "空白"})
 MAX_PATH_DISTANCE = 12  # In words. Keeps the 2-grams of an endless sentence linear in its length.
 
-_CHUNK_WINDOW = range(-3, 3)
-_EDGE = ("",) * 5
+_CHUNK_WINDOW = (-2, -1, 0, 1)
+
+Attachments = Generator[tuple[int, int, Features], bool | None, None]
 
 
 @dataclass(slots=True)
@@ -96,12 +98,21 @@ def _content(words: Sequence[Morpheme], start: int, end: int) -> int:
 
 def boundary_features(words: Sequence[Morpheme]) -> list[Features]:
     """One row for each morpheme but the first."""
-    edge = _window_features(*_EDGE)
+    edge = _window_features("", "", "", "", "")
     seen = [_window_features(word.surface, word.pos, word.pos2, word.pos3, word.form) for word in words]
-    padded = [edge, edge, *seen, edge, edge]
+    padded = [edge, *seen, edge]
     return [
-        (*a[0], *b[1], *c[2], *d[3], *e[4], *f[5], c[2][0] + d[3][0], c[2][1] + d[3][0], c[2][0] + d[3][1])
-        for a, b, c, d, e, f in zip(*(padded[shift:] for shift in range(len(_CHUNK_WINDOW))), strict=False)
+        (
+            *a[0],
+            *b[1],
+            *c[2],
+            *d[3],
+            b[1][0] + c[2][0],
+            b[1][1] + c[2][1],
+            b[1][0] + c[2][1],
+            b[1][1] + c[2][0],
+        )
+        for a, b, c, d in zip(padded, padded[1:], padded[2:], padded[3:], strict=False)
     ]
 
 
@@ -109,12 +120,7 @@ def boundary_features(words: Sequence[Morpheme]) -> list[Features]:
 def _window_features(surface: str, pos: str, pos2: str, pos3: str, form: str) -> list[Features]:
     """A morpheme's features as seen from each place in the window."""
     far = [f"w{surface}", f"p{pos}{pos2}{pos3}"]
-    near = [
-        *far,
-        f"P{pos}",
-        f"f{form}",
-        f"s{script(surface[:1])}{script(surface[-1:])}{min(len(surface), 4)}",
-    ]
+    near = [*far, f"f{pos}{form}", f"s{script(surface[:1])}{script(surface[-1:])}{min(len(surface), 4)}"]
     return [[f"{shift}{name}" for name in (near if shift in (-1, 0) else far)] for shift in _CHUNK_WINDOW]
 
 
@@ -128,58 +134,74 @@ def script(character: str) -> str:
     return "0" if character.isdigit() else "a" if character.isalpha() else "."
 
 
-Attachments = Generator[tuple[int, int, Features], bool | None, None]
+class _Description(NamedTuple):
+    """A bunsetsu's features in each part that it can play. The first three are its ending, word and class."""
+
+    dependent: Features
+    head: Features
+    between: str
+    taken: str
+    waiting: str
+    following: Features
 
 
 def attachments(tree: Tree) -> Attachments:
-    """Sassano's (2004) linear-time stack parser. It yields (dependent, candidate, features) and is sent
-    whether they attach: by the classifier when parsing, and by the treebank when training."""
+    """Sassano's (2004) linear-time stack parser.
+
+    It yields (dependent, candidate, features) and is sent whether they attach: by the classifier when
+    parsing, and by the treebank when training.
+    """
     chunks = tree.bunsetsu
+    seen = [_describe(tree.words, chunk) for chunk in chunks]
     last = len(chunks) - 1
-    endings, as_dependent, as_head = [], [], []
-    for chunk in chunks:
-        ending, dependent, head = _describe(tuple([word[1:] for word in tree.words[chunk.start : chunk.end]]),
-                                            chunk.content - chunk.start)  # fmt: skip
-        endings.append(ending)
-        as_dependent.append(dependent)
-        as_head.append(head)
     stack: list[int] = []
-    for candidate in range(last + 1):
-        taken: list[str] = []
+    for candidate in range(last):
+        head = seen[candidate].head
+        context = [*head, *seen[candidate + 1].following, f"left {min(last - candidate, 4)}"]
         while stack:
             at = stack[-1]
-            own, other = as_dependent[at], as_head[candidate]
-            distance = f"d{min(candidate - at, 6)}"
-            if candidate < last:
-                features = [
-                    *own, *other, *taken[-4:], distance, own[0] + distance, own[0] + other[0],
-                    own[0] + other[1], own[0] + other[2], own[2] + other[2], f"same{own[1][1:] == other[1][1:]}",
-                    f"left{min(last - candidate, 5)}", f"first{at == 0}", f"next{endings[candidate + 1]}",
-                    f"next{as_head[candidate + 1][1]}", f"next{as_head[candidate + 1][2]}",
-                    f"under{endings[stack[-2]] if len(stack) > 1 else ''}", f"last{as_head[last][2]}",
-                    *[f"between{ending}" for ending in endings[at + 1 : candidate][-4:]],
-                ]  # fmt: skip
-                if not (yield at, candidate, features):
-                    break
+            own = seen[at].dependent
+            distance = f"apart {min(candidate - at, 6)}"
+            features = [
+                *own, *context, distance, own[0] + distance,
+                own[0] + head[0], own[0] + head[1], own[0] + head[2],
+                seen[stack[-2]].waiting if len(stack) > 1 else "bottom",
+                *[other.between for other in seen[max(at + 1, candidate - 3) : candidate]],
+            ]  # fmt: skip
+            if not (yield at, candidate, features):
+                break
             chunks[stack.pop()].head = candidate
-            taken.append(f"taken{endings[at]}")
+            context.append(seen[at].taken)
         stack.append(candidate)
+    for at in stack:
+        chunks[at].head = last
+
+
+def _describe(words: Sequence[Morpheme], chunk: Bunsetsu) -> _Description:
+    content = words[chunk.content]
+    tail = tuple([(word.surface, word.pos, word.pos2) for word in words[chunk.content + 1 : chunk.end]])
+    shape = _shape(
+        words[chunk.start].pos2, f"{content.pos}{content.pos2}", content.pos3, content.form[:2], tail
+    )
+    dependent = [shape.dependent[0], f"<w{content.lemma}", *shape.dependent[1:]]
+    return _Description(dependent, [shape.head[0], f">w{content.lemma}", *shape.head[1:]], *shape[2:])
 
 
 @lru_cache(maxsize=20_000)
-def _describe(fields: tuple[tuple[str, ...], ...], content_at: int) -> tuple[str, Features, Features]:
-    """A bunsetsu's ending, and its features as a dependent and as a head."""
-    words = [Morpheme._make((0, *word)) for word in fields]
-    content = words[content_at]
-    final = next((word for word in reversed(words) if word.pos not in SYMBOL_POS), content)
-    comma = "、" if words[-1].pos2 == "読点" else ""
-    ending = (
-        final.surface + final.pos2[:1] if final.pos in FUNCTION_POS else final.pos + final.form[:2]
-    ) + comma
-    names = [
-        f"e{ending}", f"w{content.lemma}", f"p{content.pos}{content.pos2}{content.form[:2]}", f"P{content.pos}",
-        f"q{content.pos3}", f"f{final.pos}{final.pos2}{final.form[:2]}", f"c{comma}", f"b{words[0].pos}{words[0].pos2}",
-        f"B{words[0].lemma}", *[f"t{word.lemma}" for word in words[content_at + 1 :]],
-        *[f"y{word.pos2}" for word in words if word.pos in SYMBOL_POS],
-    ]  # fmt: skip
-    return ending, [f"<{name}" for name in names], [f">{name}" for name in names]
+def _shape(
+    opening: str, pos: str, pos3: str, form: str, tail: tuple[tuple[str, str, str], ...]
+) -> _Description:
+    """All but the content word itself, so that most bunsetsu share a description."""
+    particles = [surface + pos2[:1] for surface, tail_pos, pos2 in tail if tail_pos in FUNCTION_POS]
+    marks = [pos2 for _, tail_pos, pos2 in tail if tail_pos in SYMBOL_POS]
+    ending = (particles[-1] if particles else pos + form) + ("、" if "読点" in marks else "")
+    copula = any(tail_pos == "助動詞" for _, tail_pos, _ in tail)
+    names = [f"e{ending}", f"p{pos}{form}{copula}", f"q{pos[:2]}{pos3}", f"b{opening}", *particles, *marks]
+    return _Description(
+        [f"<{name}" for name in names],
+        [f">{name}" for name in names],
+        f"between {ending}",
+        f"taken {ending}",
+        f"waiting {ending}",
+        [f"next {name}" for name in names[:2]],
+    )

@@ -1,171 +1,250 @@
 """Features of a sentence, and of a topic within it, for the opinion classifier."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from .dependency import FUNCTION_POS, SYMBOL_POS, Tree
-from .lexicon import CONTENT_POS, Cue
+from .dependency import FUNCTION_POS, Tree
+from .lexicon import Cue
 from .network import Features
-from .opinion_types import opposite
+from .phrases import Phrase, Verdict, ending, phrases
 from .topics import Span
 
+VERDICT = "!"  # Starts the name of each feature that is about evaluative words as a class.
+
 _QUESTION = re.compile(r"(?:[？?][！!]*|(?:か|かい|かね|かな|かしら|っけ)[。．.]?)[\s」』）)]*$")
-_POINTING = frozenset(
-    ["其れ", "其の", "此れ", "此の", "彼の", "彼れ", "其処", "此処", "そう", "こう", "そんな", "こんな", "あんな", "斯かる", "斯様", "然様", "彼", "彼女", "同じ", "前者", "後者", "以上", "右", "次", "当時", "後", "他", "此方", "其方"]
+_NOT_ASKING = frozenset({"is_it_not", "wish", "please"})
+# Words that lean on an earlier sentence.
+_POINTING = frozenset({
+    "其れ", "其の", "此れ", "此の", "彼の", "彼れ", "其処", "此処", "そう", "こう", "そんな", "こんな",
+    "あんな", "斯かる", "斯様", "然様", "彼", "彼女", "同じ", "前者", "後者", "以上", "右", "次", "当時",
+    "後", "他", "此方",
+})  # fmt: skip
+_SIGNALS = frozenset(
+    {"た", "べし", "たい", "らしい", "ます", "ば", "「", "言う", "思う", "けれど", "も", "って", "がる"}
 )
-_FIRST_PERSON = frozenset({"私", "私-代名詞", "僕", "僕-代名詞", "俺", "我々", "自分", "儂", "我"})
-_PREDICATE_POS = frozenset({"動詞", "形容詞", "形状詞"})
+# 面白く|ない and 良いと|思う are one predicate.
+_LIGHT = frozenset(
+    {"ない", "有る", "思う", "思う+", "言う+", "成る", "為る", "事", "物", "訳", "", "出来る", "気"}
+)
+_SUBJECT_MARKERS = frozenset({"は", "も", "が", "には", "って", "なんて", "など", "こそ"})
+# From the likeliest to judge the topic to the least.
+_RELATIONS = ("predicate", "own", "comment", "later", "modifier", "inside", "earlier", "rival's")
 
 
 class SentenceFeatures:
-    """Describes each bunsetsu once, then assembles the rows of the sentence and of its topics."""
+    """Describes the sentence once, then assembles its own row and its topics' rows."""
 
     def __init__(self, text: str, tree: Tree, cues: Sequence[Cue]) -> None:
-        self.text, self.tree, self.cues = text, tree, cues
-        words, chunks = tree.words, tree.bunsetsu
-        self._owner = [
-            position for position, chunk in enumerate(chunks) for _ in range(chunk.start, chunk.end)
+        self.text, self.tree = text, tree
+        self._cues = cues
+        self._terms = [cue.stated for cue in cues]
+        self._phrases = phrases(tree, cues)
+        self._owner = [at for at, phrase in enumerate(self._phrases) for _ in range(phrase.start, phrase.end)]
+        self._verdicts = [(phrase, verdict) for phrase in self._phrases for verdict in phrase.verdicts]
+        self._spoken = [
+            cue.term for word, cue in zip(tree.words, cues, strict=True) if cue.term and word.pos2 != "句点"
         ]
-        # Per morpheme: its term with any negation, and its evaluation after negation.
-        self._terms = [cue.term + "¬" if cue.negated and cue.term else cue.term for cue in cues]
-        self._values = [_value(cue) for cue in cues]
-        self._is_content = [
-            bool(cue.term) and word.pos in CONTENT_POS for word, cue in zip(words, cues, strict=True)
-        ]
-        self._endings = [self._ending(chunk.content + 1, chunk.end) for chunk in chunks]
-        self._is_predicate = [
-            any(word.pos in _PREDICATE_POS or word.pos == "助動詞" for word in words[chunk.start : chunk.end])
-            for chunk in chunks
-        ]
-        self._tail = [
-            cue.term for word, cue in zip(words, cues, strict=True) if cue.term and word.pos2 != "句点"
-        ]
-        rhetorical = "is_it_not" in self._tail[-3:] or "wish" in self._tail[-3:]
-        self.is_question = bool(_QUESTION.search(text)) and not rhetorical
-        self._shared = self._whole_sentence()
+        self.is_question = bool(_QUESTION.search(text)) and _NOT_ASKING.isdisjoint(self._spoken[-3:])
+        self._frame = self._find_frame()
+        self._style = self._find_style()
+        self._shared = [*self._opening(), *self._closing(), *self._contents()]
 
     def of_sentence(self) -> Features:
-        chunks = self.tree.bunsetsu
-        everything = range(len(self.cues))
-        row = ["sentence", *self._shared, *self._said(everything), *self._words("s", everything)]
-        row += self._words("S", range(chunks[max(len(chunks) - 2, 0)].start, len(self.cues)))
-        row += [f"sb{a} {b}" for a, b in zip(self._tail, self._tail[1:], strict=False)]
-        return row + self._last_value("s", everything)
+        close = self._phrases[max(len(self._phrases) - 2, 0)].start
+        row = ["sentence", *self._shared, *self._words("w", 0, None), *self._words("s", 0, None)]
+        row += self._words("p", close, None)
+        row += [f"pair {first} {second}" for first, second in pairwise(self._spoken)]
+        for phrase, verdict in self._verdicts:
+            row += [f"!any {verdict.name}", f"!{phrase.role} {verdict.sign}", f"!s {verdict.name}"]
+        # Japanese gives its verdict last.
+        main = max(self._verdicts, key=lambda pair: (pair[1].listed, pair[1].at), default=None)
+        if main is None:
+            return [*row, "!s no verdict"]
+        distance = min(len(self._phrases) - 1 - self._owner[main[1].at], 3)
+        return [*row, *self._main_verdict(*main, f"s{distance}")]
 
     def of_topic(self, span: Span) -> Features:
-        start, end = span
-        words, chunks = self.tree.words, self.tree.bunsetsu
+        _, end = span
         own = self._owner[end - 1]
         path = self.tree.path_to_root(own)
         clause = self._clause(path)
-        marker = self._ending(end, chunks[own].end)
-        first = self._leftmost_descendant(own)
-        before = range(chunks[first].start, start)
-        comment = range(end, chunks[clause[-1]].end)
-        after = range(comment.stop, len(words))
-        reach = f"{min(len(clause), 4)}{min(len(path) - len(clause), 2)}"
-        predicate = chunks[clause[-1]]
-        last = words[end - 1]
-        row = [
-            "topic", *self._shared, f"m{marker}", f"r{reach}", f"mr{marker}{reach}",
-            f"at{min(self._owner[start], 5)}", f"mat{marker}{min(first, 2)}{min(len(before), 2)}",
-            f"t{self.cues[end - 1].term}", f"tp{last.pos}{last.pos2}{last.pos3}", f"to{last.origin}",
-            f"tl{min(last.end - words[start].start, 5)}", f"tn{min(end - start, 3)}",
-            f"nb{min(len(before), 8)}", f"nc{min(len(comment) // 2, 10)}", f"na{min(len(after) // 3, 6)}",
-            f"-1{self.cues[start - 1].term if start else ''}",
-            f"-1p{words[start - 1].pos + words[start - 1].form[:2] if start else ''}",
-            f"+2{' '.join(self._terms[end : end + 2])}", f"+3{' '.join(self._terms[end : end + 3])}",
-            f"pe{self._endings[clause[-1]]}", f"pp{words[predicate.content].pos}{words[predicate.content].pos3}",
-            f"mp{marker}{words[predicate.content].pos}", f"mw{marker}{self._terms[predicate.content]}",
-            *[f"path{self._endings[step]}" for step in path[1:5]],
-            *[f"rival{self._endings[at]}" for at in range(own + 1, clause[-1]) if chunks[at].head in clause],
-            *[f"prior{self._endings[at]}" for at in range(first) if chunks[at].head >= own],
-            *[f"b{term}" for term in self._terms[before.start : start][-6:]],
-            *[f"tv{value}" for at in range(start, end) for value in self._values[at]],
-            *[f"bv{value}" for at in before for value in self._values[at]],
-            *[f"av{value}" for at in after for value in self._values[at]],
-            *[f"ov{value}" for at in range(before.start) for value in self._values[at]],
-            *self._said(comment), *self._words("c", comment),
-            *self._words("p", range(max(predicate.start, end), predicate.end)),
-            *self._last_value("c", comment), *self._last_value("a", after),
-        ]  # fmt: skip
-        nearest = next((at for at in range(end, len(words)) if self.cues[at].evaluation), None)
-        if nearest is not None:
-            value, where = self._values[nearest][0], self._owner[nearest]
-            place = f"{min(path.index(where), 3) if where in path else 'off'}"
-            row += [f"nv{value}", f"nv{value}{place}", f"nm{marker}{place}", f"nmv{marker}{value}"]
-        quoted = self.text.count("「", 0, last.start) > self.text.count("」", 0, last.start)
-        return [*row, "quoted"] if quoted else row
-
-    def _whole_sentence(self) -> list[str]:
-        words, tail = self.tree.words, self._tail
-        root = words[self.tree.bunsetsu[-1].content]
-        terms = {cue.term for cue in self.cues}
-        pointing = [at for at, cue in enumerate(self.cues) if cue.term in _POINTING]
+        marker = ending(self.tree.words, self._cues, end, self._phrases[own].end)
+        first = self._first_descendant(own)
+        predicate = self._phrases[clause[-1]]
         return [
-            "bias", f"len{min(len(words) // 4, 12)}", f"q{self.is_question}",
-            f"^{tail[0] if tail else ''}", f"^2{' '.join(tail[:2])}", f"^p{words[0].pos}{words[0].pos2}",
-            *[f"${size}{' '.join(tail[-size:])}" for size in (1, 2, 3, 4)], f"$s{words[-1].surface}",
-            f"$p{root.pos}{root.form}", f"$w{self._terms[self.tree.bunsetsu[-1].content]}",
-            f"pointing{min(len(pointing), 2)}", f"pointing at{min(pointing[0] // 2, 4) if pointing else ''}",
-            *[f"pointing{self.cues[at].term}" for at in pointing],
-            f"me{not _FIRST_PERSON.isdisjoint(terms)}",
-            *sorted({f"has{word.pos2}{word.pos3}" for word in words if word.pos not in FUNCTION_POS}),
-            *sorted(f"has{term}" for term in terms if term in _SIGNALS or (term.isascii() and term.islower())),
+            "topic", *self._shared, *self._topic_itself(span, first),
+            *self._route(path, clause, marker, first),
+            *self._words("w", end, predicate.end), *self._words("c", end, predicate.end),
+            *self._words("p", max(self._phrases[clause[min(1, len(clause) - 1)]].start, end), predicate.end),
+            *self._judged(span, path, clause, marker, first),
+        ]  # fmt: skip
+
+    def _find_frame(self) -> str:
+        """What most decides whether an evaluative word gives the writer's view."""
+        if self.is_question:
+            return "question"
+        if not {"hearsay", "らしい", "がる"}.isdisjoint(self._spoken[-6:]):
+            return "hearsay"
+        subjects = (phrase.person for phrase in self._phrases if phrase.ending in ("は", "も", "には", "が"))
+        return next(filter(None, subjects), "past" if "た" in self._spoken[-3:] else "plain")
+
+    def _find_style(self) -> str:
+        """An evaluative word in a short remark is nearly always a view; in formal prose, seldom."""
+        closing = self._spoken[-4:]
+        is_formal = "だ 有る" in " ".join(closing) or "probably" in closing
+        is_chatty = self.tree.words[-1].pos2 != "句点" or not {"よ", "ね", "な"}.isdisjoint(closing[-1:])
+        manner = "formal" if is_formal else "chatty" if is_chatty else "plain"
+        return f"{manner} {min(len(self._phrases) // 2, 4)}"
+
+    def _opening(self) -> list[str]:
+        word = self.tree.words[0]
+        pointing = [at for at, cue in enumerate(self._cues) if cue.term in _POINTING]
+        return [
+            f"^{word.lemma}", f"^2 {' '.join(self._spoken[:2])}", f"^pos {word.pos}{word.pos2}",
+            f"^role {self._phrases[0].role}", f"pointing {min(len(pointing), 2)}",
+            f"pointing at {min(pointing[0] // 2, 4) if pointing else ''}",
+            *[f"pointing {self._cues[at].term}" for at in pointing],
+        ]  # fmt: skip
+
+    def _closing(self) -> list[str]:
+        words = self.tree.words
+        root = words[self.tree.bunsetsu[-1].content]
+        return [
+            *[f"${size} {' '.join(self._spoken[-size:])}" for size in (1, 2, 3, 4)],
+            f"$last {words[-1].surface}", f"$pos {root.pos}{root.form}", f"$word {self._phrases[-1].word}",
+        ]  # fmt: skip
+
+    def _contents(self) -> list[str]:
+        words = self.tree.words
+        present = {word.pos2 + word.pos3 for word in words if word.pos not in FUNCTION_POS}
+        present |= {term for term in self._spoken if term in _SIGNALS or (term.isascii() and term.islower())}
+        present |= {phrase.person for phrase in self._phrases}
+        length = min(len(words) // 4, 12)
+        return [
+            "bias",
+            f"length {length}",
+            f"!frame {self._frame}",
+            f"!style {self._style}",
+            *[f"has {name}" for name in sorted(present)],
+        ]
+
+    def _topic_itself(self, span: Span, first: int) -> list[str]:
+        start, end = span
+        words = self.tree.words
+        last, opening = words[end - 1], self._phrases[first].start
+        quoted = self.text.count("「", 0, last.start) > self.text.count("」", 0, last.start)
+        return [
+            f"t {last.lemma}", f"t pos {last.pos}{last.pos2}{last.pos3}", f"t origin {last.origin}",
+            f"t length {min(last.end - words[start].start, 5)}", f"t words {min(end - start, 3)}",
+            f"t person {self._phrases[self._owner[end - 1]].person}", f"t at {min(self._owner[start], 5)}",
+            f"t modified {min(start - opening, 8)}", f"t quoted {quoted}",
+            f"-1 {words[start - 1].lemma if start else ''}",
+            f"-1 pos {words[start - 1].pos + words[start - 1].form[:2] if start else ''}",
+            *[f"+{size} {' '.join(self._terms[end : end + size])}" for size in (2, 3, 4)],
+            *self._words("b", max(opening, start - 6), start),
+        ]  # fmt: skip
+
+    def _route(self, path: Sequence[int], clause: Sequence[int], marker: str, first: int) -> list[str]:
+        """The dependency path from the topic to its predicate and on to the root, and who else is on it."""
+        own, every = path[0], self._phrases
+        predicate = every[clause[-1]]
+        head = self.tree.words[self.tree.bunsetsu[clause[-1]].content]
+        reach = f"{min(len(clause), 4)}{min(len(path) - len(clause), 2)}"
+        rivals = [phrase for phrase in every[own + 1 : clause[-1]] if phrase.head in clause]
+        priors = [phrase for phrase in every[:first] if phrase.head >= own]
+        return [
+            f"m {marker}", f"reach {reach}", f"m {marker} reach {reach}", f"m {marker} opens {min(first, 2)}",
+            f"m {marker} {head.pos}", f"m {marker} {predicate.word}", f"m {marker} {predicate.role}",
+            f"gap {min(clause[-1] - own, 8)}", f"rest {min(len(every) - 1 - clause[-1], 6)}",
+            f"p ending {predicate.ending}", f"p pos {head.pos}{head.pos3}", f"p role {predicate.role}",
+            *[f"path {every[step].ending}" for step in path[1:5]],
+            *[f"rival {phrase.ending}" for phrase in rivals],
+            *[f"prior {phrase.ending}" for phrase in priors],
+            *[f"prior {phrase.person} {phrase.ending}" for phrase in priors if phrase.person],
+            *[f"m {marker} prior {phrase.ending}" for phrase in priors if phrase.ending in _SUBJECT_MARKERS],
+        ]  # fmt: skip
+
+    def _judged(
+        self, span: Span, path: Sequence[int], clause: Sequence[int], marker: str, first: int
+    ) -> list[str]:
+        """Every evaluative word by its relation to the topic, and more about the likeliest to judge it."""
+        related = list(self._related(span, path, clause, first))
+        row = []
+        for relation, phrase, verdict in related:
+            row += [f"!{relation} {verdict.name}", f"!{relation} {phrase.role} {verdict.sign}"]
+            if relation in _RELATIONS[:4]:
+                row += [f"!any {verdict.name}", f"!{phrase.role} {verdict.sign}"]
+        if not related:
+            return [*row, "!t no verdict"]
+        relation, phrase, verdict = min(
+            related,
+            key=lambda found: (_RELATIONS.index(found[0]) + 2.5 * (not found[2].listed), -found[2].at),
+        )
+        link = f"!{relation} {verdict.listed}"
+        row += [
+            f"!link {link}",
+            f"!link {link} {marker}",
+            f"!link {link} {phrase.role}",
+            f"!link {link} {self._style}",
+        ]
+        if relation in _RELATIONS[:5]:
+            row += [
+                *self._main_verdict(phrase, verdict, relation),
+                f"!main {marker} {verdict.name.rstrip('+-')}",
+            ]
+        return row
+
+    def _related(
+        self, span: Span, path: Sequence[int], clause: Sequence[int], first: int
+    ) -> Iterator[tuple[str, Phrase, Verdict]]:
+        own, every = path[0], self._phrases
+        # A new は after the topic's clause takes over: 猫は好きだが、犬は嫌いだ.
+        takeover = next(
+            (at for at in range(clause[-1] + 1, len(every)) if every[at].ending == "は"), len(every)
+        )
+        for phrase, verdict in self._verdicts:
+            at = self._owner[verdict.at]
+            if verdict.at < span[0]:
+                relation = "modifier" if at >= first else "earlier"
+            elif verdict.at < span[1]:
+                relation = "inside"
+            elif at in clause:
+                relation = "predicate" if phrase.is_predicate and at != own else "own"
+            else:
+                relation = "comment" if at < clause[-1] else "later" if at < takeover else "rival's"
+            yield relation, phrase, verdict
+
+    def _main_verdict(self, phrase: Phrase, verdict: Verdict, place: str) -> list[str]:
+        kind = verdict.name.rstrip("+-")
+        word = self.tree.words[verdict.at]
+        following = " ".join(cue.term for cue in self._cues[verdict.at + 1 : verdict.at + 3])
+        return [
+            f"!main {verdict.name}", f"!main {verdict.sign}", f"!main {place} {verdict.sign}",
+            f"!main {place} {verdict.name}", f"!main {phrase.role} {verdict.sign}",
+            f"!main {word.pos} {verdict.sign}", f"!main {kind} {self._frame}",
+            f"!main {verdict.listed} {self._frame}", f"!main {verdict.listed} {self._style}",
+            f"!main negated {self._cues[verdict.at].negated} {verdict.sign}",
+            f"main word {self._terms[verdict.at]}", f"main then {following}",
         ]  # fmt: skip
 
     def _clause(self, path: Sequence[int]) -> Sequence[int]:
         """The start of a topic's path, as far as the predicate that speaks of it."""
-        chunks = self.tree.bunsetsu
+        every = self._phrases
         for length, step in enumerate(path[1:], 2):
-            if self._is_predicate[step]:
-                head = chunks[step].head
-                # 面白く|ない and 良いと|思う are one predicate.
-                if head == step + 1 and self.cues[chunks[head].content].term in _LIGHT:
-                    continue
+            head = every[step].head
+            if every[step].is_predicate and (head < 0 or every[head].word.rstrip("¬") not in _LIGHT):
                 return path[:length]
         return path
 
-    def _leftmost_descendant(self, position: int) -> int:
+    def _first_descendant(self, position: int) -> int:
+        if self._phrases[position].head < 0:  # The root's descendants are its arguments, not its modifiers.
+            return position - (position > 0 and self._phrases[position - 1].role == "attribute")
         first = position
-        while first and self.tree.bunsetsu[first - 1].head <= (position if position < self._owner[-1] else 0):
+        while first and self._phrases[first - 1].head <= position:
             first -= 1
         return first
 
-    def _ending(self, start: int, end: int) -> str:
-        words = self.tree.words
-        return "".join(
-            [self.cues[at].term for at in range(start, end) if words[at].pos not in SYMBOL_POS][:4]
-        )
-
-    def _said(self, stretch: range) -> list[str]:
-        """Evidence that counts alike for a sentence and for a topic, so that each learns from the other."""
-        row = [f"w{self._terms[at]}" for at in stretch if self._terms[at]]
-        return row + [f"v{value}" for at in stretch for value in self._values[at]]
-
-    def _words(self, role: str, stretch: range) -> list[str]:
-        row = [f"{role}:{self._terms[at]}" for at in stretch if self._terms[at]]
-        return row + [f"{role}v{value}" for at in stretch for value in self._values[at]]
-
-    def _last_value(self, role: str, stretch: range) -> list[str]:
-        """Japanese gives its verdict last."""
-        values = next(
-            (self._values[at] for at in reversed(stretch) if abs(self.cues[at].leaning) > 1), ["none"]
-        )
-        return [f"{role}last{value}" for value in values]
-
-
-_SIGNALS = frozenset(
-    {"た", "べし", "たい", "らしい", "ます", "ば", "「", "言う", "思う", "けれど", "も", "って"}
-)
-_LIGHT = frozenset({"ない", "有る", "思う", "思う+", "言う+", "成る", "為る", "事", "物", "訳", "", "出来る"})
-
-
-def _value(cue: Cue) -> list[str]:
-    leaning = -cue.leaning if cue.negated else cue.leaning
-    values = []
-    if cue.evaluation:
-        values.append(opposite(cue.evaluation) if cue.negated else cue.evaluation)
-    if leaning:
-        values.append(f"{leaning}¬" if cue.negated else str(leaning))
-    return values
+    def _words(self, role: str, start: int, end: int | None) -> list[str]:
+        """Role "w" counts alike for a sentence and for a topic, so that each learns from the other."""
+        return [f"{role}:{term}" for term in self._terms[start:end] if term]

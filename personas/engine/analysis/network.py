@@ -37,6 +37,11 @@ class Network:
     def logits(self, rows: Sequence[Features]) -> np.ndarray:
         return np.maximum(encode(rows, self.index) @ self.table, self.floor) @ self.output
 
+    def logits_of_one(self, row: Features) -> np.ndarray:
+        """Spares a lone row the cost of a sparse matrix."""
+        units = self.table[[self.index.get(name, _UNKNOWN) for name in row]].sum(axis=0)
+        return np.maximum(units, self.floor) @ self.output
+
     def save(self, path: Path) -> None:
         """The table is nearly all of the size, so each of its weights is rounded to a byte."""
         step = np.maximum(np.abs(self.table).max(axis=0), 1e-6) / 127

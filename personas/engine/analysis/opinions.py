@@ -9,6 +9,8 @@ from .network import Features, Network, softmax
 from .opinion_types import CLASSES, polarity
 
 OUTCOMES = [(name, alone) for name in CLASSES for alone in (False, True)]
+# Below a half, because a missed opinion is lost, while a doubtful one still carries its low confidence.
+MIN_POLARITY_PROBABILITY = 1 / 3
 
 _SIGNS = np.array([polarity(name) for name in CLASSES[1:]])
 _SAME_POLARITY = np.equal.outer(_SIGNS, _SIGNS).astype(np.float32)
@@ -24,7 +26,7 @@ class Judgement:
 
 
 def judge(network: Network, rows: Sequence[Features]) -> list[Judgement]:
-    """Decides whether there is an opinion, then its polarity, then its type, so that near types pool votes."""
+    """Decides on a polarity first and then on a type, so that near types pool their votes."""
     joint = softmax(network.logits(rows)).reshape(len(rows), len(CLASSES), 2)
     scores = joint.sum(axis=2)
     polarities = scores[:, 1:] @ _SAME_POLARITY
@@ -32,7 +34,7 @@ def judge(network: Network, rows: Sequence[Features]) -> list[Judgement]:
         polarities >= polarities.max(axis=1, keepdims=True) - 1e-6, scores[:, 1:], -1
     ).argmax(1)
     quotable = (joint[:, 1:, 1] * _SAME_POLARITY[likeliest]).sum(axis=1)
-    chosen = np.where(scores[:, 0] < 0.5, likeliest + 1, 0)
+    chosen = np.where(polarities.max(axis=1) >= MIN_POLARITY_PROBABILITY, likeliest + 1, 0)
     columns = chosen.tolist(), quotable.tolist(), joint[:, :, 1].sum(axis=1).tolist(), scores.tolist()
     return [
         Judgement(CLASSES[choice], row[choice], view, alone, tuple(row))

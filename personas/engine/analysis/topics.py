@@ -2,22 +2,29 @@
 
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
 
 import pycrfsuite
 
 from corpora.text.tokens import Morpheme, morphemes
 
-from .dependency import SYMBOL_POS, script
+from .dependency import FUNCTION_POS, SYMBOL_POS, script
 
 BEGIN, INSIDE, OUTSIDE = "B-T", "I-T", "O"
-WINDOW = range(-5, 6)
+_REACH = 5  # Morphemes on either side.
+WINDOW = range(-_REACH, _REACH + 1)
 # Below a half, because a missed topic loses a reply, while a spare one is merely given no opinion.
-MIN_TOPIC_PROBABILITY = 0.3
+MIN_TOPIC_PROBABILITY = 0.2
 
 _LONGEST_TOPIC = 8  # In morphemes.
+# Nouns to UniDic, but adverbs in use: 最近短歌が好きだ is about 短歌.
+_ADVERBIAL = frozenset({
+    "今", "今日", "昨日", "明日", "今朝", "今夜", "今年", "去年", "今度", "今回", "最近", "近頃", "頃",
+    "此の頃", "従来", "先日", "毎日", "毎朝", "毎晩", "当時", "昔", "結局", "普通", "普段", "全て", "全部",
+    "皆", "元来", "本来", "実際", "一番", "一体", "大体", "大抵", "正直", "絶対", "本当", "一方", "為", "時",
+    "後", "以来", "場合", "ガチ", "無し",
+})  # fmt: skip
 _NOMINAL_POS = frozenset({"名詞", "接頭辞", "接尾辞"})
 
 Span = tuple[int, int]
@@ -36,23 +43,63 @@ class TopicChunker:
         spans: list[Span] = []
         with self._lock:
             self._tagger.set(features)
-            for at in range(len(words)):
-                inside = 1 - self._tagger.marginal(OUTSIDE, at)
-                if inside < MIN_TOPIC_PROBABILITY:
+            marginal = self._tagger.marginal
+            chances = [1 - marginal(OUTSIDE, at) for at in range(len(words))]
+            start = 0
+            for end in range(1, len(words) + 1):
+                # A topic runs on while that is likelier than not, however unlikely the topic itself is.
+                if end < len(words) and (
+                    _is_affixed(words[end - 1], words[end])
+                    or marginal(INSIDE, end) > max(chances[end - 1 : end + 1]) / 2
+                ):
                     continue
-                continues = spans and spans[-1][1] == at and self._tagger.marginal(INSIDE, at) > inside / 2
-                spans.append((spans.pop()[0] if continues else at, at + 1))
+                if max(chances[start:end]) >= MIN_TOPIC_PROBABILITY and _is_nominal(words[end - 1]):
+                    spans.append((start, end))
+                start = end
         return spans
 
 
 def topic_features(words: Sequence[Morpheme]) -> list[list[bytes]]:
-    """Attributes of each morpheme and of the five on either side."""
-    edge = [_attributes("", "", "", "", "")] * WINDOW[-1]
-    padded = (
-        edge + [_attributes(word.base, word.pos, word.pos2, word.pos3, word.origin) for word in words] + edge
+    """Attributes of each morpheme and of the five on either side, and its place in a noun compound."""
+    edge = [_attributes("", "", "", "", "")] * _REACH
+    seen = [_attributes(word.base, word.pos, word.pos2, word.pos3, word.origin) for word in words]
+    padded = edge + seen + edge
+    rows = [[b"outside", *own[_REACH][:2]] for own in seen]  # These are O, whatever stands near.
+    for start, end in compounds(words):
+        marker = "".join(word.surface for word in words[end : end + 1])
+        last = words[end - 1]
+        whole = [f"marker {marker}".encode(), f"last {last.lemma}".encode(), f"last {last.pos3}".encode()]
+        for at in range(start, end):
+            rows[at] = row = [b"first" if at == start else b"inner", *whole]
+            for place, neighbour in enumerate(padded[at : at + len(WINDOW)]):
+                row += neighbour[place]
+    return rows
+
+
+def compounds(words: Sequence[Morpheme]) -> list[Span]:
+    """Runs of nouns and their affixes: 自転車通勤, お茶, 暑さ, 甘いもの."""
+    spans: list[Span] = []
+    for at, word in enumerate(words):
+        following = words[at + 1] if at + 1 < len(words) else word
+        is_stem = word.pos in ("形容詞", "形状詞") and following.surface in ("さ", "み", "もの")
+        if word.lemma in _ADVERBIAL or not (_is_nominal(word) or is_stem or word.pos == "接頭辞"):
+            continue
+        joins = spans and spans[-1][1] == at and words[at - 1].end == word.start
+        spans.append((spans.pop()[0] if joins else at, at + 1))
+    return spans
+
+
+def _is_affixed(word: Morpheme, following: Morpheme) -> bool:
+    """Never a topic's edge: 柔軟|剤, 暑|さ, お|茶, 二十|円."""
+    if word.end != following.start or word.pos in FUNCTION_POS or word.pos in SYMBOL_POS:
+        return False
+    return _is_nominal(following) and (
+        following.pos == "接尾辞" or word.pos == "接頭辞" or word.pos2 == "数詞"
     )
-    columns = [[seen[place] for seen in padded[place : place + len(words)]] for place in range(len(WINDOW))]
-    return [list(chain(*window)) for window in zip(*columns, strict=True)]
+
+
+def _is_nominal(word: Morpheme) -> bool:
+    return word.pos == "名詞" or word.pos2 == "名詞的"
 
 
 @lru_cache(maxsize=20_000)
@@ -64,6 +111,10 @@ def _attributes(base: str, pos: str, pos2: str, pos3: str, origin: str) -> list[
     names = [f"p{pos}{pos2}{pos3}", f"w{base}", f"P{pos}", f"s{origin}{script(base[:1])}{script(base[-1:])}"]
     shown = {0: 4, 1: 3, 2: 2}
     return [[f"{shift}{name}".encode() for name in names[: shown.get(abs(shift), 1)]] for shift in WINDOW]
+
+
+def overlaps(span: Span, others: Iterable[Span]) -> bool:
+    return any(span[0] < end and start < span[1] for start, end in others)
 
 
 def covering(words: Sequence[Morpheme], start: int, end: int) -> Span | None:
@@ -99,7 +150,7 @@ def _spelling(word: Morpheme) -> str:
 
 
 def find_topic(text: str, words: Sequence[Morpheme], topic: str) -> Span | None:
-    """Where the sentence names `topic` in whole words: as spelt if it can, and before a particle if it can."""
+    """Where the sentence names `topic` in whole words, preferring that spelling, then a marked noun."""
     ranges = [
         (start, end) for end in range(1, len(words) + 1) for start in range(max(end - _LONGEST_TOPIC, 0), end)
     ]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import xxhash
 
-from ..analyser import WEIGHTS, Analyser, Reader
+from ..analyser import WEIGHTS
 from . import data, models
 
 
@@ -17,15 +17,11 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="default: the bundled weights' folder")
     options = parser.parse_args()
     try:
-        knbc, written = data.knbc(options.data), data.written("train-*.tsv")
-        examples = [*knbc, *written, *data.essay_views(options.data), *data.essays(options.data)]
-        dictionary = list(data.polarity_dictionary(options.data))
+        examples, dictionary = data.examples(options.data), data.polarity_dictionary(options.data)
     except FileNotFoundError as error:
         parser.error(f"{error.filename} is missing. training_data/README.md lists what --data must hold.")
-    lexicon = models.train_lexicon(data.lexicon(), dictionary, (example.text for example in examples))
-    reader, chunker = Reader(models.train_parser(knbc), lexicon), models.train_topics(written)
     options.out.mkdir(parents=True, exist_ok=True)
-    Analyser(reader, chunker, models.train_opinions(reader, chunker, examples)).save(options.out)
+    models.train(examples, dictionary).save(options.out)
     weights = b"".join(path.read_bytes() for path in sorted(options.out.glob("*.*")))
     (options.out / "VERSION").write_text(xxhash.xxh64_hexdigest(weights) + "\n")
     print(f"Trained on {len(examples):,} sentences. Wrote {len(weights) / 1e6:.1f} MB to {options.out}.")

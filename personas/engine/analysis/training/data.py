@@ -5,7 +5,7 @@ import gzip
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -38,13 +38,18 @@ class Label:
 class Example:
     text: str
     source: str  # "knbc", "essay-views", "essays" or "written".
-    group: str  # What cross-validation holds out together: a KNBC fold, an essayist or a file.
+    group: str  # What cross-validation holds out together: a KNBC fold, an essayist or a register.
     labels: list[Label] = field(default_factory=list)
     record: dict[str, Any] = field(default_factory=dict)  # KNBC's, with its tree.
 
     @property
     def topic_labels(self) -> list[Label]:
         return [label for label in self.labels if label.span]
+
+
+def examples(data: Path) -> list[Example]:
+    """Everything that the bundled weights learn from, bar the word lists."""
+    return [*knbc(data), *written("train-*.tsv"), *essay_views(data), *essays(data)]
 
 
 def records(path: Path) -> list[dict[str, Any]]:
@@ -54,7 +59,7 @@ def records(path: Path) -> list[dict[str, Any]]:
 
 def knbc(data: Path) -> list[Example]:
     """A sentence's type is its last opinion's, and a topic is the last noun compound of a target."""
-    examples = []
+    found = []
     for record in records(data / "knbc" / "sentences.jsonl.gz"):
         opinions, words = record["opinions"], morphemes(record["text"])
         labels = [Label(None, opinions[-1]["type"] if opinions else None)]
@@ -64,8 +69,8 @@ def knbc(data: Path) -> list[Example]:
             if opinion["target_span"]
         }
         labels += [Label(span, name) for span, name in targets.items() if span]
-        examples.append(Example(record["text"], "knbc", str(record["fold"]), labels, record))
-    return examples
+        found.append(Example(record["text"], "knbc", str(record["fold"]), labels, record))
+    return found
 
 
 def _last_compound(words: list[Morpheme], start: int, end: int) -> tuple[int, int] | None:
@@ -79,20 +84,20 @@ def _last_compound(words: list[Morpheme], start: int, end: int) -> tuple[int, in
 
 
 def essay_views(data: Path) -> list[Example]:
-    examples = []
+    found = []
     for record in records(data / "essay-views" / "labels.jsonl.gz"):
         text, topic, name = record["text"], record["topic"], record["opinion_type"]
         words = morphemes(text)
-        found = find_topic(text, words, topic)
-        start = words[found[0]].start if found else text.index(topic)
+        span = find_topic(text, words, topic)
+        start = words[span[0]].start if span else text.index(topic)
         label = Label((start, start + len(topic)), name, True if name else None, only_unquotable=not name)
-        examples.append(Example(text, "essay-views", record["persona"], [label]))
-    return examples
+        found.append(Example(text, "essay-views", record["persona"], [label]))
+    return found
 
 
 def essays(data: Path) -> list[Example]:
     """The project's labels hold offsets only; the sentences come from the essays."""
-    examples = []
+    found = []
     for path in sorted((OWN_DATA / "essay_labels").glob("*.tsv")):
         texts = {essay["id"]: essay["text"] for essay in records(data / "aozora" / f"{path.stem}.jsonl.gz")}
         labels = defaultdict(list)
@@ -102,15 +107,15 @@ def essays(data: Path) -> list[Example]:
             name = None if row["opinion_type"] == "-" else row["opinion_type"]
             label = Label(span, name, row["quotable"] == "1" if name else None)
             labels[texts[row["essay"]][start : int(row["end"])]].append(label)
-        examples += [Example(text, "essays", path.stem, own) for text, own in labels.items()]
-    return examples
+        found += [Example(text, "essays", path.stem, own) for text, own in labels.items()]
+    return found
 
 
 def written(pattern: str) -> list[Example]:
     return [
-        marked_sentence(marked, alone == "1", path.stem)
+        marked_sentence(marked, alone == "1", register)
         for path in sorted((OWN_DATA / "sentences").glob(pattern))
-        for _register, marked, alone in _rows(path)
+        for register, marked, alone in _rows(path)
     ]
 
 
@@ -130,11 +135,11 @@ def lexicon() -> dict[str, str]:
     return dict(_rows(OWN_DATA / "lexicon.tsv"))
 
 
-def polarity_dictionary(data: Path) -> Iterator[tuple[str, int]]:
-    for word, mark in json.loads((data / "polarity" / "pn_noun.json").read_bytes()).items():
-        yield word, {"p": 1, "n": -1}.get(mark, 0)
-    for phrase, mark in json.loads((data / "polarity" / "pn_wago.json").read_bytes()).items():
-        yield phrase.replace(" ", ""), 1 if mark.startswith("ポジ") else -1
+def polarity_dictionary(data: Path) -> dict[str, int]:
+    nouns = json.loads((data / "polarity" / "pn_noun.json").read_bytes())
+    predicates = json.loads((data / "polarity" / "pn_wago.json").read_bytes())
+    signs = {word: {"p": 1, "n": -1}.get(mark, 0) for word, mark in nouns.items()}
+    return signs | {words.replace(" ", ""): 1 if "ポジ" in mark else -1 for words, mark in predicates.items()}
 
 
 def _rows(path: Path) -> Iterable[list[str]]:

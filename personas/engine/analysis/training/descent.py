@@ -1,7 +1,7 @@
 """Fits a `Network` by AdaGrad, from labels that may allow several outcomes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -30,16 +30,19 @@ def fit(
     settings: Settings,
     weights: np.ndarray | None = None,
     parts: np.ndarray | None = None,
+    emphasis: Callable[[str], float] = lambda name: 1,
 ) -> Network:
     """Maximises the weighted log probability of each row's `allowed` outcomes, (rows, outcomes).
 
     An outcome's logit is the sum of its `parts`, (parts, outcomes), through which outcomes share evidence.
+    A feature's `emphasis` scales its value, so that it learns sooner than others.
     """
     counts = Counter(chain.from_iterable(rows))
     names = sorted(name for name, count in counts.items() if count >= settings.min_count)
     index = {name: row for row, name in enumerate(names, 1)}
     matrix = encode(rows, index)
-    matrix.data[matrix.indices == 0] = 0
+    scales = np.array([0, *map(emphasis, names)], np.float32)
+    matrix.data *= scales[matrix.indices]
     weights = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
     parts = np.eye(allowed.shape[1], dtype=np.float32) if parts is None else parts
     members = [_descend(matrix, allowed, weights, parts, settings, seed) for seed in range(settings.members)]
@@ -48,7 +51,7 @@ def fit(
     table = np.hstack([linear, *(table[:, len(parts) :] for table, _ in members)])
     output = np.vstack([parts, *(output @ parts / len(members) for _, output in members)])
     floor = np.where(np.arange(len(output)) < len(parts), -np.inf, 0).astype(np.float32)
-    return Network(index, table, output, floor)
+    return Network(index, table * scales[:, None], output, floor)
 
 
 def _descend(

@@ -9,23 +9,31 @@ from pathlib import Path
 import numpy as np
 import pycrfsuite
 
-from corpora.text.tokens import morphemes
+from corpora.text.tokens import Morpheme, morphemes
 
-from ..analyser import Reader
+from ..analyser import Analyser, Reader
 from ..dependency import Parser, Tree, attachments, boundary_features, chunked
-from ..features import SentenceFeatures
 from ..lexicon import CONTENT_POS, SIGNS, Lexicon, phrase_key, term_of, word_features
 from ..network import Features, Network
-from ..opinion_types import CLASSES, polarity
-from ..opinions import OUTCOMES
-from ..topics import BEGIN, INSIDE, OUTSIDE, TopicChunker, covering, topic_features
-from .data import Example, Label
+from ..opinion_types import polarity
+from ..topics import BEGIN, INSIDE, OUTSIDE, Span, TopicChunker, covering, overlaps, topic_features
+from .data import Example, Label, lexicon
 from .descent import Settings, fit
+from .opinions import train_opinions
 
 CHUNKER = Settings(hidden=24, epochs=8, rate=0.1, dropout=0.1)
 ATTACHER = Settings(hidden=24, epochs=8, members=2)
 WORDS = Settings(hidden=0, epochs=12, rate=0.3, min_count=1, damping=0.01)
-OPINIONS = Settings(hidden=16, epochs=6, members=2, rate=0.03, dropout=0.3)
+
+
+def train(examples: Sequence[Example], dictionary: dict[str, int]) -> Analyser:
+    parser = train_parser([example for example in examples if example.source == "knbc"])
+    reader = Reader(parser, train_lexicon(lexicon(), dictionary, (example.text for example in examples)))
+    chunker = train_topics(
+        [example for example in examples if example.source == "written"],
+        [example for example in examples if example.source != "written"],
+    )
+    return Analyser(reader, chunker, train_opinions(reader, chunker, examples))
 
 
 def train_parser(treebank: Sequence[Example]) -> Parser:
@@ -60,75 +68,43 @@ def _fit_binary(cases: Sequence[tuple[Features, bool]], settings: Settings) -> N
     return fit([row for row, _ in cases], np.array([(not yes, yes) for _, yes in cases]), settings)
 
 
-def train_topics(examples: Iterable[Example]) -> TopicChunker:
-    """From sentences in which every topic is marked."""
-    trainer = pycrfsuite.Trainer(params={"c1": 0.05, "c2": 0.3, "max_iterations": 100}, verbose=False)
-    for example in examples:
+def train_topics(marked: Sequence[Example], partly_marked: Sequence[Example]) -> TopicChunker:
+    """`marked` has every topic labelled. In `partly_marked`, a first model adds those that are not."""
+    cases = [(words := morphemes(example.text), _spans(words, example.topic_labels)) for example in marked]
+    first = _fit_chunker(cases)
+    for example in partly_marked:
         words = morphemes(example.text)
+        known = _spans(words, [label for label in example.topic_labels if label.opinion_type])
+        if known:
+            cases.append(
+                (words, [*known, *(span for span in first.spans(words) if not overlaps(span, known))])
+            )
+    return _fit_chunker(cases)
+
+
+def _spans(words: Sequence[Morpheme], labels: Iterable[Label]) -> list[Span]:
+    return [span for label in labels if label.span and (span := covering(words, *label.span))]
+
+
+def _fit_chunker(cases: Iterable[tuple[Sequence[Morpheme], Sequence[Span]]]) -> TopicChunker:
+    trainer = pycrfsuite.Trainer(params={"c1": 0.1, "c2": 1.0, "max_iterations": 80}, verbose=False)
+    for words, spans in cases:
         tags = [OUTSIDE] * len(words)
-        for label in example.labels:
-            if label.span and (span := covering(words, *label.span)):
-                tags[span[0] : span[1]] = [BEGIN] + [INSIDE] * (span[1] - span[0] - 1)
+        for start, end in spans:
+            tags[start:end] = [BEGIN] + [INSIDE] * (end - start - 1)
         trainer.append(topic_features(words), tags)
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/model")
         return TopicChunker(Path(folder, "model").read_bytes())
 
 
-def train_lexicon(
-    own: dict[str, str], dictionary: Iterable[tuple[str, int]], texts: Iterable[str]
-) -> Lexicon:
+def train_lexicon(own: dict[str, str], dictionary: dict[str, int], texts: Iterable[str]) -> Lexicon:
     """The word model learns from both lists. Common words of `texts` that are in neither count as neutral."""
     entries = {key: name for phrase, name in own.items() if (key := phrase_key(phrase))}
     common = Counter(term_of(word) for text in texts for word in morphemes(text) if word.pos in CONTENT_POS)
     signs = {term: 0 for term, count in common.items() if count > 1}
-    signs |= {phrase_key(phrase): sign for phrase, sign in dictionary}
+    signs |= {phrase_key(phrase): sign for phrase, sign in dictionary.items()}
     signs |= {key: polarity(name) for key, name in entries.items()}
     signs = {term: sign for term, sign in signs.items() if " " not in term}
     allowed = np.equal.outer(list(signs.values()), SIGNS)
     return Lexicon(entries, fit([word_features(term) for term in signs], allowed, WORDS))
-
-
-def train_opinions(reader: Reader, chunker: TopicChunker, examples: Sequence[Example]) -> Network:
-    readings = reader.read([example.text for example in examples])
-    cases = [case for pair in zip(examples, readings, strict=True) for case in _cases(*pair, chunker)]
-    allowed = np.array([_allowed(label) for _, label in cases])
-    return fit([row for row, _ in cases], allowed, OPINIONS, parts=_parts())
-
-
-def _cases(
-    example: Example, reading: SentenceFeatures, chunker: TopicChunker
-) -> Iterator[tuple[Features, Label]]:
-    words = reading.tree.words
-    for label in example.labels:
-        if not label.span:
-            yield reading.of_sentence(), label
-        elif span := covering(words, *label.span):
-            yield reading.of_topic(span), label
-    if example.source == "knbc":  # KNBC marks every target, so its other topics have no opinion.
-        targets = [covering(words, *label.span) for label in example.labels if label.span]
-        for start, end in chunker.spans(words):
-            if not any(target and start < target[1] and target[0] < end for target in targets):
-                yield reading.of_topic((start, end)), Label(None, None)
-
-
-def _allowed(label: Label) -> list[bool]:
-    if label.only_unquotable:
-        return [not (name and alone) for name, alone in OUTCOMES]
-    return [name == label.opinion_type and label.stands_alone in (None, alone) for name, alone in OUTCOMES]
-
-
-def _parts() -> np.ndarray:
-    """What outcomes have in common: being an opinion, standing alone, a polarity, a kind."""
-    kinds = dict.fromkeys(name.rstrip("+-") for name in CLASSES if name)
-    columns = [
-        [
-            bool(name),
-            alone,
-            bool(name) and alone,
-            polarity(name),
-            *((name or "").startswith(kind) for kind in kinds),
-        ]
-        for name, alone in OUTCOMES
-    ]
-    return np.array(columns, np.float32).T
