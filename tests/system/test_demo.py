@@ -28,8 +28,8 @@ def test_it_prints_its_address_and_serves_pages_styles_and_translations(demo):
     assert demo.url("/") in demo.greeting
     english, japanese = (demo.get("/", headers={"Accept-Language": code}).text for code in ("en", "ja"))
     assert "Voyages" in english
-    assert "Privacy" in english
-    assert "プライバシー" in japanese
+    assert ">Talk<" in english
+    assert ">話す<" in japanese
     assets = re.findall(r'"(/static/[^"]+)"', english + demo.get("/api/v1/docs/").text)
     assert {demo.get(asset).status_code for asset in assets} == {200}
     assert "DEBUG" not in demo.get("/nowhere/").text
