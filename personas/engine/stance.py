@@ -10,9 +10,9 @@ from .analysis import OPINION_TYPES, polarity
 from .counts import SIDES, SIGNS, TYPES, Cells, clear_polarity, normalised
 from .prior import Prior
 
-QUOTABLE = 0.35  # An opinion that no editor has seen is quoted from this score up. See `fitness`.
+QUOTABLE = 0.3  # An opinion that no editor has seen is quoted from this score up. See `fitness`.
 CONFIDENT = 0.65  # A stance is inferred aloud when its polarity is at least this likely.
-_FAINTEST = 0.05  # Even an opinion that cannot be quoted counts for something.
+_FAINTEST = 0.01  # Even an opinion that cannot be quoted counts for something.
 
 
 class Opinion(NamedTuple):
@@ -40,8 +40,9 @@ class Evidence:
         for name, quotable, _ in approved or opinions:
             at = OPINION_TYPES.index(name)
             counts[at] += 1
-            weights[at] += max(quotable, _FAINTEST)
-            firm[at] += quotable * (quotable >= QUOTABLE)
+            weight = quotable**2  # One sure view outweighs a few doubtful ones.
+            weights[at] += max(weight, _FAINTEST)
+            firm[at] += weight * (quotable >= QUOTABLE)
         return cls(counts, normalised(weights) * counts.sum(), firm, bool(approved))
 
     def admitted(self) -> np.ndarray:
