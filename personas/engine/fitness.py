@@ -22,7 +22,9 @@ def as_a_reply(sentence: Sentence, topic: Topic) -> float:
     text, words = sentence.text, sentence.tree.words
     before = [word for word in words if word.end == topic.start]
     after = text[topic.end :]
+    is_compound = any(word.start == topic.end and word.pos == "接尾辞" for word in words)
     doubts = (
+        (0.5, is_compound and not after.startswith(("たち", "達", "好き", "嫌い"))),  # 東京風 is not 東京.
         (0.5, after.startswith("の") and not after.startswith(("の方", "のほう"))),  # 京都の肉 is about 肉.
         (0.75, any(word.surface == "の" or word.pos == "連体詞" or "連体形" in word.form for word in before)),
         (0.75, after.startswith("も")),
