@@ -3,6 +3,7 @@ import shutil
 
 import hypothesis
 import pytest
+from django.utils import translation
 from playwright.sync_api import sync_playwright
 from rest_framework.test import APIClient
 
@@ -23,6 +24,14 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"Nothing may be skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch):
+    """No lease is renewed from outside a test's transaction, and no request's language outlasts its test."""
+    monkeypatch.setattr(runner, "RENEW_SECONDS", 3600)
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture

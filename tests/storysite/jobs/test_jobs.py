@@ -13,8 +13,9 @@ from corpora.models import Corpus, Document
 from corpora.tasks import notice_publications
 from storysite.jobs import bundles, runner, tasks, training
 from storysite.jobs.live import live_model
-from storysite.jobs.models import Job, Subject
+from storysite.jobs.models import Heartbeat, Job, Subject
 from storysite.jobs.training import Trained
+from tests.services import eventually
 
 meanwhile = []
 
@@ -131,6 +132,19 @@ def test_a_dead_workers_job_is_taken_up_a_bounded_number_of_times(corpus, run_jo
     Job.objects.update(state="running", attempts=deaths, lease_until=ago(seconds=1))
     run_jobs()
     assert Job.objects.get().state == state
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_long_job_keeps_its_lease(corpus, train, monkeypatch):
+    def outlast_the_lease():
+        Job.objects.update(lease_until=ago(seconds=1))
+        eventually(
+            lambda: not Job.objects.claimable() and Heartbeat.objects.filter(role="worker"), seconds=10
+        )
+
+    monkeypatch.setattr(runner, "RENEW_SECONDS", 0.05)
+    meanwhile.append(outlast_the_lease)
+    assert served(train(corpus)) == 0
 
 
 def test_a_worker_that_lost_its_claim_publishes_nothing(corpus, run_jobs):
