@@ -1,9 +1,10 @@
-"""The whole analysis against GiNZA and against MeCab alone, in CPU time on sentences that none has seen.
+"""The whole analysis against GiNZA and against MeCab alone, in CPU time on essay sentences.
 
 GiNZA is no dependency of the project: `pip install ginza ja-ginza` in a throw-away environment.
 """
 
 import argparse
+import gc
 import random
 import time
 from collections.abc import Callable, Sequence
@@ -28,7 +29,7 @@ def seconds(run: Callable[[Sequence[str]], object], sentences: Sequence[str]) ->
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--sentences", type=int, default=1500)
+    parser.add_argument("--sentences", type=int, default=3000)
     options = parser.parse_args()
     ginza = spacy.load("ja_ginza")
     contenders = {
@@ -42,6 +43,7 @@ def main() -> None:
     sample = random.Random(0).sample(pool, options.sentences)
     for run in contenders.values():
         run(["猫が好きです。"])  # Loads the model.
+    gc.freeze()  # Else each contender pays for collections that walk the other's models.
     spent = dict.fromkeys(contenders, 0.0)
     for turn in range(ROUNDS):
         for name, run in contenders.items():

@@ -118,7 +118,8 @@ class Analyser:
             topics = tuple(_topic(reading, span, next(judgements)) for span in own)
             whole = next(judgements)
             # A sentence that gives a view of one of its topics is never said to have none.
-            view = next((one for one in (whole, *reversed(topics)) if one.opinion_type), whole)
+            views: list[Judgement | Topic] = [whole, *reversed(topics)]
+            view = next((one for one in views if one.opinion_type), whole)
             verdict = view.opinion_type, view.confidence, whole.stands_alone, whole.scores
             sentences.append(Sentence(reading.text, topics, *verdict, reading.is_question, reading.tree))
         return sentences

@@ -188,6 +188,7 @@ class SentenceFeatures:
             f"!link {link} {phrase.role}",
             f"!link {link} {self._style}",
         ]
+        row.append(f"!topic {self._phrases[path[0]].person} {marker} {verdict.name.rstrip('+-')}")
         if relation in _RELATIONS[:5]:
             row += [
                 *self._main_verdict(phrase, verdict, relation),
@@ -232,8 +233,9 @@ class SentenceFeatures:
         """The start of a topic's path, as far as the predicate that speaks of it."""
         every = self._phrases
         for length, step in enumerate(path[1:], 2):
-            head = every[step].head
-            if every[step].is_predicate and (head < 0 or every[head].word.rstrip("¬") not in _LIGHT):
+            phrase = every[step]
+            leads_on = step < phrase.head <= step + 2 and phrase.role not in ("though", "because")
+            if phrase.is_predicate and not (leads_on and every[phrase.head].word.rstrip("¬") in _LIGHT):
                 return path[:length]
         return path
 

@@ -54,7 +54,7 @@ _MODALS = {
     **dict.fromkeys(["must", "must_not", "had_better", "let_us", "why_not", "べし"], "当為"),
     **dict.fromkeys(["wish", "please"], "要望"),
 }
-_SYNONYMS = {"無い": NOT, "ず": NOT, "まい": NOT, "です": "だ"}
+_SYNONYMS = {"無い": NOT, "無くなる": NOT, "ず": NOT, "まい": NOT, "です": "だ"}
 _SKIPPED_IN_PHRASES = frozenset({"", "は", "も", "が", "の", "ます"})  # 役にも立ちません is 役に立たない.
 # Negation reaches back through these: 面白いとは思えない, 好きなわけではない.
 _TRANSPARENT = frozenset({
@@ -175,7 +175,7 @@ def _mark_negation(words: Sequence[Morpheme], cues: Sequence[Cue]) -> None:
         elif cue.evaluation or cue.term.isascii() or word.pos in SYMBOL_POS:
             negated = False
         elif word.pos in FUNCTION_POS:
-            by_copula |= cue.term == "だ"
+            by_copula |= cue.term in ("だ", "で")
             negated &= not (word.pos2 == "接続助詞" and cue.term in _CLAUSE_ENDS)
         elif not (by_copula and word.pos in ("名詞", "接尾辞")):  # 賢い方法ではない denies 賢い.
             negated &= word.pos == "副詞" or cue.term.rstrip("+") in _TRANSPARENT
