@@ -11,7 +11,7 @@ from stories.engine.query import ReasonKind
 from stories.engine.ranking import Filling, Frame, Ranking, best_open, first_open, pad, plain
 from stories.engine.reasons import by_terms
 from stories.engine.story import VAGUE_PRIOR, Page, Story
-from stories.engine.tfidf import ZERO, Vector, mix
+from stories.engine.tfidf import ZERO, mix
 
 Rank = Callable[[StoryModel, Story, int], Ranking]
 Fill = Callable[[StoryModel, Frame, int], dict[int, Filling]]
@@ -39,8 +39,10 @@ def fill_paper(model: StoryModel, frame: Frame, limit: int) -> dict[int, Filling
 
 
 def rank_similar(model: StoryModel, story: Story, limit: int) -> Ranking:
-    vector = mix([story.pages[-1].vector if story.pages else ZERO, story.steering], [1, 1])
-    rows, scores = best_open(model.space.cosines(vector), story.closed, limit)
+    """The paper's cosine with no filter: the last page stands for the whole story."""
+    last = model.paper.weigh(story.pages[-1].counts).unit() if story.pages else ZERO
+    vector = mix([last, story.steering], [1, 1])
+    rows, scores = best_open(model.paper.cosines(vector), story.closed, limit)
     return Ranking(rows, scores, by_terms(model, vector, story.steering))
 
 
@@ -48,15 +50,12 @@ def fill_similar(model: StoryModel, frame: Frame, limit: int) -> dict[int, Filli
     """Each slot gets what is nearest to its smoothed state, an open slot being a missing observation."""
 
     def rank_slot(pages: Sequence[Page | None], position: int, closed: np.ndarray) -> Ranking:
-        state = smoothed_state(pages, position, frame.drift)
-        return Ranking(*best_open(model.space.cosines(state), closed, limit), by_terms(model, state, ZERO))
+        weights = mixtures(tuple(page is not None for page in pages), frame.drift, VAGUE_PRIOR).smoothed
+        vectors = [model.paper.weigh(page.counts).unit() if page else ZERO for page in pages]
+        state = mix(vectors, weights[position, :-1])
+        return Ranking(*best_open(model.paper.cosines(state), closed, limit), by_terms(model, state, ZERO))
 
     return _pin_best_first(model, frame, rank_slot, limit)
-
-
-def smoothed_state(pages: Sequence[Page | None], position: int, drift: float) -> Vector:
-    weights = mixtures(tuple(page is not None for page in pages), drift, VAGUE_PRIOR).smoothed[position, :-1]
-    return mix([page.vector if page else ZERO for page in pages], weights)
 
 
 def rank_counts(model: StoryModel, story: Story, limit: int) -> Ranking:

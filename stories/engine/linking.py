@@ -17,7 +17,7 @@ from stories.engine.arrays import (
 )
 from stories.engine.graph import DUPLICATE_COSINE, LINKS, NEAR, NEIGHBOURS, Graph, Routes
 from stories.engine.mentions import Mentions, earliness
-from stories.engine.tfidf import DOCUMENTS_PER_TERM, SEARCH_TERMS, Space
+from stories.engine.tfidf import SEARCH_TERMS, Space
 from stories.engine.transitions import Transitions
 
 HUBS = 200
@@ -58,7 +58,7 @@ def nearest_neighbours(space: Space) -> csr_array:
     size = space.vectors.shape[0]
     if not space.vectors.nnz:
         return csr_array((size, size), dtype=np.float32)
-    queries, postings = strongest(space.vectors, SEARCH_TERMS), leading(space.postings, DOCUMENTS_PER_TERM)
+    queries, postings = strongest(space.vectors, SEARCH_TERMS), space.postings
     nearest = csr_array(
         sp_matmul_topn(csr_matrix(queries), csr_matrix(postings), top_n=NEIGHBOURS + 1, sort=True)
     )

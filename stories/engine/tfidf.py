@@ -85,14 +85,14 @@ class Space:
 
     idf: np.ndarray
     vectors: csr_array  # (documents, terms)
-    postings: csr_array  # (terms, documents), strongest first.
+    postings: csr_array  # (terms, documents): the few in which each term weighs most.
 
     @classmethod
     def of(cls, counts: csr_array, idf: np.ndarray) -> Self:
         weighted = with_data(counts, (1 + np.log(counts.data)) * idf[counts.indices])
         vectors = unit_rows(strongest(weighted, TERMS_PER_DOCUMENT))
         postings = vectors.T.tocsr()
-        return cls(idf, postings.T.tocsr(), strongest(postings, counts.shape[0]))
+        return cls(idf, postings.T.tocsr(), strongest(postings, DOCUMENTS_PER_TERM))
 
     def weigh(self, counts: Vector) -> Vector:
         weights = (1 + np.log(counts.weights)) * self.idf[counts.terms]
@@ -105,10 +105,6 @@ class Space:
         """The direction that these documents share."""
         cells = gather(self.vectors, documents, np.ones(len(documents), np.float32), TERMS_PER_DOCUMENT)
         return Vector(*summed(*cells)).top(TERMS_PER_DOCUMENT).unit()
-
-    def cosines(self, vector: Vector) -> np.ndarray:
-        """(22), for every document."""
-        return vector.unit().weights @ self.postings[vector.terms]
 
     def search(self, vector: Vector, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Roughly the nearest documents, in a time that does not grow with the corpus."""
