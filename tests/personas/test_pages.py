@@ -9,7 +9,8 @@ HTMX = {"HX-Request": "true"}
 
 
 def test_a_conversation_works_without_scripts_and_is_private(cast, client):
-    assert "プログラム" in client.get("/personas/haru/").text
+    assert "A program chooses" in client.get("/personas/haru/").text
+    assert "プログラム" in client.get("/personas/haru/", headers={"Accept-Language": "ja"}).text
     assert not Conversation.objects.exists()
     address = client.post("/personas/haru/", {"text": "<b>雨</b>は？", "key": "1"}).url
     assert client.post("/personas/haru/", {"text": "<b>雨</b>は？", "key": "1"}).url == address

@@ -27,7 +27,7 @@ def test_the_four_kinds_of_reply(talk):
     ]
     assert (inferred["kind"], inferred["opinion_type"], inferred["source"]) == ("inferred", "感情+", None)
     assert "囲碁" in inferred["text"]
-    assert "推測" in inferred["text"]
+    assert "Inferred, not a quotation" in inferred["text"]
     assert (mention["kind"], mention["text"], mention["opinion_type"]) == (
         "mention",
         "天気は西から変わる。",
