@@ -43,5 +43,5 @@ def for_each_column(statements: dict[str, list[str]]) -> Any:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("corpora", "0002_search_entries")]
+    dependencies = [("corpora", "0001_initial")]
     operations = [migrations.RunPython(for_each_column(CREATE), for_each_column(DROP))]
