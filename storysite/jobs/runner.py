@@ -134,7 +134,8 @@ def run(job_id: int, observer: Progress | None = None) -> None:
             claim._finish(Job.State.FAILED, f"{type(error).__name__}: {error}")
     else:
         claim._finish(Job.State.DONE)
-        logger.info("%s took %s", job, job.duration)
+        if not observer:
+            logger.info("%s took %s", job, job.duration)
 
 
 @transaction.atomic
