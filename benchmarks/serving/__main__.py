@@ -7,14 +7,13 @@ Requests go to gunicorn, one at a time, and take turns with a bare view that ins
 
 import argparse
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +25,7 @@ from tests.system.processes import PASSWORD, ROOT, Site
 
 SIZES = ["demo", "kyoto", "tenfold"]
 ENVIRONMENT = {"DJANGO_SETTINGS_MODULE": "benchmarks.serving.settings"}
-SECONDS_EACH = 1.5
+SECONDS_EACH = 1
 CONNECTIONS = 4
 
 Column = dict[str, str]
@@ -121,37 +120,50 @@ def requests(site: Site, slug: str) -> Column:
     return column
 
 
-@contextmanager
-def new_site(folder: Path, database: str) -> Iterator[Site]:
-    with ExitStack() as stack:
-        services = {"DATABASE_URL": Postgres, "REDIS_URL": Redis} if database == "postgres" else {}
-        addresses = {name: stack.enter_context(service()).url for name, service in services.items()}
-        yield stack.enter_context(Site(folder, **ENVIRONMENT, **addresses))
+def on_sqlite(folder: Path, size: str, slug: str, data: Path) -> Column:
+    with Site(folder, **ENVIRONMENT) as site:
+        loading = {} if site.home.exists() else fill(site, size, data)
+        return requests(site, slug) | loading | commands(site, slug)
+
+
+def on_postgres(folder: Path, size: str, slug: str, data: Path) -> Column:
+    """On a copy of the SQLite site."""
+    if not (folder / "home").exists():
+        fill(Site(folder, **ENVIRONMENT), size, data)
+    with Postgres() as postgres, Redis() as redis, tempfile.TemporaryDirectory() as copy:
+        with Site(Path(copy), **ENVIRONMENT, DATABASE_URL=postgres.url, REDIS_URL=redis.url) as site:
+            shutil.copytree(folder / "home" / "models", site.home / "models")
+            loading = {
+                "copy_from_sqlite": timed(site, "copy_from_sqlite", folder / "home" / "storysite.sqlite3")
+            }
+            site.sql("VACUUM ANALYZE")  # As autovacuum does within a minute of an import.
+            column = requests(site, slug) | loading | commands(site, slug)
+        return column
 
 
 def main() -> None:
+    databases = {"sqlite": on_sqlite, "postgres": on_postgres}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds kyoto/documents-14111.jsonl.gz")
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
+    parser.add_argument("--databases", nargs="+", choices=databases, default=list(databases))
     parser.add_argument(
-        "--databases", nargs="+", choices=["sqlite", "postgres"], default=["sqlite", "postgres"]
+        "--keep", type=Path, help="keep the imported and trained sites here, for the next run"
     )
     options = parser.parse_args()
 
-    for database in options.databases:
-        columns = {}
-        for size in options.sizes:
-            slug = "nihon" if size == "demo" else size
-            with tempfile.TemporaryDirectory() as folder, new_site(Path(folder), database) as site:
-                loading = fill(site, size, options.data.resolve())
-                if database == "postgres":
-                    site.sql("VACUUM ANALYZE")  # As autovacuum does within a minute of an import.
-                columns[size] = requests(site, slug) | loading | commands(site, slug)
-        print(f"\n| {database} | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
-        for name in dict.fromkeys(name for column in reversed(columns.values()) for name in column):
-            print(
-                f"| {name} | {' | '.join(column.get(name, '') for column in columns.values())} |", flush=True
-            )
+    with tempfile.TemporaryDirectory() as scratch:
+        for database in options.databases:
+            columns = {}
+            for size in options.sizes:
+                folder = Path(options.keep or scratch).resolve() / size
+                folder.mkdir(parents=True, exist_ok=True)
+                slug = "nihon" if size == "demo" else size
+                columns[size] = databases[database](folder, size, slug, options.data.resolve())
+            print(f"\n| {database} | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
+            for name in dict.fromkeys(name for column in reversed(columns.values()) for name in column):
+                cells = (column.get(name, "") for column in columns.values())
+                print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

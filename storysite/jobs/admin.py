@@ -14,7 +14,7 @@ from storysite.jobs.subjects import Trainable
 
 @admin.register(Job)
 class JobAdmin(admin.ModelAdmin):
-    list_display = ["id", "kind", "subject_key", "state", "progress", "started_at", "took", "error_start"]
+    list_display = ["subject_key", "kind", "state", "took", "error_start", "progress", "started_at"]
     list_filter = ["state", "kind"]
     fields = [
         "kind",
