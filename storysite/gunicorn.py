@@ -1,9 +1,20 @@
 """Gunicorn's settings: `gunicorn --config python:storysite.gunicorn`."""
 
+import gc
+from importlib import import_module
+
 wsgi_app = "storysite.wsgi"
+preload_app = True
 worker_class = "gthread"
 threads = 4
+raw_env = ["OPENBLAS_NUM_THREADS=1"]  # A request's matrices are too small to share among cores.
 graceful_timeout = 3
 limit_request_line = 8190
 loglevel = "warning"
 control_socket_disable = True
+
+
+def when_ready(_server: object) -> None:
+    """Load every view before forking, and keep the collector off them, so that processes share the memory."""
+    import_module("storysite.urls")
+    gc.freeze()

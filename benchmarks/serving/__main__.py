@@ -95,9 +95,9 @@ def throughput(visitors: list[Visits]) -> Column:
 
 
 def private_memory(web: subprocess.Popen) -> str:
-    """Memory that no file backs. Models and the dictionary are mapped files, which processes share."""
+    """What a further process adds: neither mapped files nor what was loaded before the fork."""
     worker = Path(f"/proc/{web.pid}/task/{web.pid}/children").read_text().split()[0]
-    kilobytes = re.findall(r"Anonymous: +(\d+)", Path(f"/proc/{worker}/smaps_rollup").read_text())[0]
+    kilobytes = re.findall(r"Private_Dirty: +(\d+)", Path(f"/proc/{worker}/smaps_rollup").read_text())[0]
     return f"{int(kilobytes) / 1024:.0f} MB"
 
 
@@ -130,15 +130,16 @@ def on_postgres(folder: Path, size: str, slug: str, data: Path) -> Column:
     """On a copy of the SQLite site."""
     if not (folder / "home").exists():
         fill(Site(folder, **ENVIRONMENT), size, data)
-    with Postgres() as postgres, Redis() as redis, tempfile.TemporaryDirectory() as copy:
-        with Site(Path(copy), **ENVIRONMENT, DATABASE_URL=postgres.url, REDIS_URL=redis.url) as site:
-            shutil.copytree(folder / "home" / "models", site.home / "models")
-            loading = {
-                "copy_from_sqlite": timed(site, "copy_from_sqlite", folder / "home" / "storysite.sqlite3")
-            }
-            site.sql("VACUUM ANALYZE")  # As autovacuum does within a minute of an import.
-            column = requests(site, slug) | loading | commands(site, slug)
-        return column
+    with (
+        Postgres() as postgres,
+        Redis() as redis,
+        tempfile.TemporaryDirectory() as copy,
+        Site(Path(copy), **ENVIRONMENT, DATABASE_URL=postgres.url, REDIS_URL=redis.url) as site,
+    ):
+        shutil.copytree(folder / "home" / "models", site.home / "models")
+        loading = {"copy_from_sqlite": timed(site, "copy_from_sqlite", folder / "home" / "storysite.sqlite3")}
+        site.sql("VACUUM ANALYZE")  # As autovacuum does within a minute of an import.
+        return requests(site, slug) | loading | commands(site, slug)
 
 
 def main() -> None:
@@ -147,9 +148,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds kyoto/documents-14111.jsonl.gz")
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
     parser.add_argument("--databases", nargs="+", choices=databases, default=list(databases))
-    parser.add_argument(
-        "--keep", type=Path, help="keep the imported and trained sites here, for the next run"
-    )
+    parser.add_argument("--keep", type=Path, help="keep the trained sites here, for the next run")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:

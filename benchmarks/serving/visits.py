@@ -95,8 +95,10 @@ class Visits:
     def of_editors(self) -> dict[str, Visit]:
         """Every list that admin's index links to, and the pages that grow with a corpus."""
         get, documents = self.client.get, "/admin/corpora/document/"
-        linked = set(re.findall(r'href="(/admin/\w+/\w+/(?:\d+/\w+/)?)"', get("/admin/").body.decode()))
-        lists = {path: lambda path=path: get(path) for path in ["/admin/", *sorted(linked)]}
+        linked = re.findall(r'href="(/admin/\w+/\w+/(?:\d+/\w+/)?)"', get("/admin/").body.decode())
+        # Of pages that differ only in a number, the last is the newest corpus's.
+        paths = {re.sub(r"\d+", "N", path): path for path in ["/admin/", *sorted(linked)]}
+        lists = {name: lambda path=path: get(path) for name, path in paths.items()}
         return lists | {
             "admin: search documents": lambda: get(documents, q=self.page().title[:3]),
             "admin: edit a document": lambda: get(f"{documents}{self.page().key}/change/"),
