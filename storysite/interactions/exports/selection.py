@@ -66,7 +66,7 @@ class ExportForm(forms.Form):
     def clean_format(self) -> str:
         name = self.cleaned_data["format"] or "csv"
         if name == "parquet" and not find_spec("pyarrow"):
-            raise forms.ValidationError(_("Parquet needs an extra: pip install 'storysite[parquet]'"))
+            raise forms.ValidationError(_("Parquet needs pyarrow: pip install pyarrow"))
         return name
 
     def clean(self) -> None:
