@@ -209,6 +209,7 @@ if REDIS_URL:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT = "storysite.jobs.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(
         ("data_folder_in", "data_folder_out", "control_folder"), STORYSITE_HOME / "broker"
     ) | {"polling_interval": 0.25}

@@ -90,6 +90,16 @@ def test_an_import_whose_worker_is_killed_is_finished_with_no_duplicate(small_si
     assert site.value("SELECT count(*) FROM corpora_searchentry") == 5000
 
 
+def test_the_empty_messages_that_a_full_disk_leaves_do_not_stop_the_worker(small_site):
+    site = small_site
+    for number in range(3):
+        (site.home / "broker" / f"0_{number}.celery.msg").touch()
+    site.import_records([{"id": "new", "text": "抹茶と和菓子。"}])
+    site.start_worker()
+    site.start_scheduler()
+    eventually(lambda: is_current(site))
+
+
 def test_a_damaged_model_file_leaves_the_site_serving_and_is_replaced(small_site):
     site = small_site
     largest = max(site.home.glob("models/*/*.npy"), key=lambda path: path.stat().st_size)
