@@ -262,7 +262,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="document",
-            index=models.Index(fields=["corpus", "category", "published", "publish_at"], name="by_category"),
+            index=models.Index(
+                fields=["corpus", "category", "date", "id", "published", "publish_at"], name="by_category"
+            ),
         ),
         migrations.AddIndex(
             model_name="document",

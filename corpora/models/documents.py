@@ -103,7 +103,9 @@ class Document(TrainingInput):
         verbose_name_plural = _("documents")
         constraints = [models.UniqueConstraint(fields=["corpus", "external_id"], name="one_document_per_id")]
         indexes = [
-            models.Index(fields=["corpus", "category", "published", "publish_at"], name="by_category"),
+            models.Index(
+                fields=["corpus", "category", "date", "id", "published", "publish_at"], name="by_category"
+            ),
             models.Index(fields=["corpus", "published", "publish_at"], name="released"),
             # The orders that admin's lists offer.
             models.Index(fields=["corpus", "title", "id"], name="by_title"),

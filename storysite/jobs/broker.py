@@ -7,7 +7,7 @@ from kombu.transport import filesystem
 
 
 class Channel(filesystem.Channel):
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         # A full disk leaves empty files, and each would end the worker. The next sweep makes up for them.
         while True:
             with suppress(ValueError):
