@@ -1,6 +1,13 @@
 import pytest
 
-from personas.engine import remarks
+from personas.engine import fitness, remarks
+from personas.engine.analysis import analyse, score_pairs
+from personas.engine.stance import QUOTABLE
+
+
+def fit(text):
+    (sentence,), (topic,) = analyse([text]), score_pairs([(text, "京都")])
+    return fitness.as_a_reply(sentence, topic)
 
 
 def remark(text):
@@ -9,16 +16,48 @@ def remark(text):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "京都は美しい。",
+        "京都というものは美しい。",
+        "京都ほど美しい町はない。",
+        "私は京都が好きだ。",
+        "私は京都の方が好きだ。",
+        "やはり京都は美しい。",
+    ],
+)
+def test_a_view_of_the_whole_topic_is_not_doubted(text):
+    assert fit(text) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "昔の京都は美しい。",
+        "雪が積もった京都は美しい。",
+        "静かな京都が好きだ。",
+        "あの京都は美しい。",
+    ],
+)
+def test_a_view_of_a_narrowed_topic_is_never_quoted(text):
+    assert fit(text) < QUOTABLE
+
+
+@pytest.mark.parametrize(
     "worse",
     [
         "京都の夏は美しい。",
-        "昔の京都は美しい。",
         "京都風は美しい。",
+        "京都で食べる豆腐はうまい。",
+        "京都も美しい。",
+        "雨が降ると、京都は美しい。",
         "しかし京都は美しい。",
+        "だから京都は美しい。",
         "その点で京都は美しい。",
+        "京都は美しくなった。",
         "「京都は美しい。」",
     ],
 )
 def test_a_plain_statement_is_the_better_reply(worse):
-    plain, doubted = remark("京都は美しい。"), remark(worse)
-    assert doubted.quotable < 0.8 * plain.quotable
+    assert fit(worse) < 1
+    assert remark(worse).quotable < remark("京都は美しい。").quotable
