@@ -10,28 +10,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.metrics import f1_score
 from tqdm import tqdm
 
-from personas.engine.analysis import CLASSES, Sentence, Topic, polarity
+from personas.engine.analysis import CLASSES, Sentence, Target, Topic, polarity
 from personas.engine.analysis.analyser import WEIGHTS, Analyser, bundled
 from personas.engine.analysis.features import SentenceFeatures
-from personas.engine.analysis.network import Features, softmax
-from personas.engine.analysis.topics import Span, compounds, covering
+from personas.engine.analysis.topics import compounds, covering
 from personas.engine.analysis.training import data
 from personas.engine.analysis.training.data import Example, Label
-from personas.engine.analysis.training.descent import fit
 from personas.engine.analysis.training.models import train
-from personas.engine.analysis.training.opinions import SETTINGS
 
-TARGET_THRESHOLD = 0.3  # An opinion this likely makes its topic a predicted target.
-REFITTED_THRESHOLD = 0.2
+JUDGED_TOPIC = 0.3  # In one baseline, an opinion this likely makes its topic a target.
 SIGNS = np.array([polarity(name) for name in CLASSES[1:]])
 
-Row = tuple[str, float, float, str]  # A measure, its value, its baseline, and what the baseline is.
+Row = tuple[
+    str, SupportsFloat, SupportsFloat, str
+]  # A measure, its value, its baseline, and what the baseline is.
 
 
 @dataclass
@@ -39,7 +38,7 @@ class HeldOut:
     views: list[tuple[Label, Topic]] = field(default_factory=list)
     blogs: list[tuple[Example, Sentence]] = field(default_factory=list)
     trees: list[tuple[dict[str, Any], SentenceFeatures]] = field(default_factory=list)
-    refitted: list[list[Span]] = field(default_factory=list)  # The targets of each of `blogs`.
+    targets: list[list[Target]] = field(default_factory=list)  # Those found in each of `blogs`.
 
 
 def cross_validate(folder: Path) -> HeldOut:
@@ -52,40 +51,21 @@ def cross_validate(folder: Path) -> HeldOut:
         unseen = [example for example in examples if example.group in groups]
         held.views += judged(analyser, [example for example in unseen if example.source == "essay-views"])
         blogs = [example for example in unseen if example.source == "knbc"]
-        held.blogs += zip(blogs, analyser.analyse([example.text for example in blogs]), strict=True)
+        sentences = analyser.analyse([example.text for example in blogs])
+        held.blogs += zip(blogs, sentences, strict=True)
+        held.targets += analyser.targets(sentences)
         held.trees += parsed(analyser, [example.record for example in blogs])
-        seen = [example for example in examples if example.source == "knbc" and example.group not in groups]
-        held.refitted += refitted_targets(analyser, seen, blogs)
     return held
-
-
-def refitted_targets(
-    analyser: Analyser, seen: Sequence[Example], unseen: Sequence[Example]
-) -> list[list[Span]]:
-    """KNBC's targets are not topics, so this fits the topics' features to them alone. It does not ship."""
-
-    def candidates(examples: Sequence[Example]) -> Iterator[tuple[int, Span, Features]]:
-        for at, reading in enumerate(analyser.reader.read([example.text for example in examples])):
-            words = reading.tree.words
-            for start, end in compounds(words):
-                yield at, (words[start].start, words[end - 1].end), reading.of_topic((start, end))
-
-    known, wanted = list(candidates(seen)), list(candidates(unseen))
-    is_target = np.array([any(label.span == span for label in seen[at].labels) for at, span, _ in known])
-    network = fit([row for *_, row in known], np.c_[~is_target, is_target], SETTINGS)
-    targets: list[list[Span]] = [[] for _ in unseen]
-    for (at, span, _), chance in zip(
-        wanted, softmax(network.logits([row for *_, row in wanted])), strict=True
-    ):
-        if chance[1] >= REFITTED_THRESHOLD:
-            targets[at].append(span)
-    return targets
 
 
 def judged(analyser: Analyser, examples: Sequence[Example]) -> list[tuple[Label, Topic]]:
     readings = analyser.reader.read([example.text for example in examples])
     spans = [
-        [covering(reading.tree.words, *label.span) for label in example.topic_labels]
+        [
+            span
+            for label in example.labels
+            if label.span and (span := covering(reading.tree.words, *label.span))
+        ]
         for example, reading in zip(examples, readings, strict=True)
     ]
     topics = [topic for sentence in analyser.judge(readings, spans) for topic in sentence.topics]
@@ -112,7 +92,7 @@ def f1(found: set, true: set) -> float:
     return 2 * len(found & true) / (len(found) + len(true))
 
 
-def calibration_error(confidence: Sequence[float], right: Sequence[bool]) -> float:
+def calibration_error(confidence: ArrayLike, right: ArrayLike) -> float:
     """The mean gap between confidence and accuracy, over ten bins of confidence."""
     bins = np.minimum(np.multiply(confidence, 10).astype(int), 9)
     return float(np.abs(np.bincount(bins, np.subtract(confidence, right))).sum() / len(bins))
@@ -134,11 +114,11 @@ def view_rows(views: Sequence[tuple[Label, Topic]]) -> Iterator[Row]:
         yield f"  right when {threshold} or more ({sure.sum()} pairs)", good[sure].mean(), np.nan, ""
 
 
-def blog_rows(blogs: Sequence[tuple[Example, Sentence]], refitted: Sequence[list[Span]]) -> Iterator[Row]:
+def blog_rows(blogs: Sequence[tuple[Example, Sentence]]) -> Iterator[Row]:
     true = [str(example.labels[0].opinion_type) for example, _ in blogs]
     found = [str(sentence.opinion_type) for _, sentence in blogs]
-    scores = [f1_score(true, guess, average="macro") for guess in (found, ["None"] * len(true))]
-    yield "KNBC: sentence type, macro-F1", *scores, "no opinion"
+    score, trivial = (f1_score(true, guess, average="macro") for guess in (found, ["None"] * len(true)))
+    yield "KNBC: sentence type, macro-F1", score, trivial, "no opinion"
     error = calibration_error([sentence.confidence for _, sentence in blogs], np.equal(true, found))
     yield "KNBC: calibration error of `confidence`", error, np.nan, ""
 
@@ -150,15 +130,17 @@ def blog_rows(blogs: Sequence[tuple[Example, Sentence]], refitted: Sequence[list
     right = np.mean([sign == guess for sign, guess in signed])
     yield "KNBC: sentence polarity", right, commonest_share([sign for sign, _ in signed]), "commonest"
 
-    targets, chosen, every = set(), set(), set()
+
+def target_rows(blogs: Sequence[tuple[Example, Sentence]], found: Sequence[list[Target]]) -> Iterator[Row]:
+    targets, topics, every = set(), set(), set()
     for at, (example, sentence) in enumerate(blogs):
         words = sentence.tree.words
-        targets |= {(at, *label.span) for label in example.topic_labels}
+        targets |= {(at, *label.span) for label in example.labels if label.span}
         every |= {(at, words[start].start, words[end - 1].end) for start, end in compounds(words)}
-        chosen |= {(at, t.start, t.end) for t in sentence.topics if 1 - t.scores[0] >= TARGET_THRESHOLD}
+        topics |= {(at, t.start, t.end) for t in sentence.topics if 1 - t.scores[0] >= JUDGED_TOPIC}
+    chosen = {(at, target.start, target.end) for at, own in enumerate(found) for target in own}
     yield "KNBC: target chunks, F1", f1(chosen, targets), f1(every, targets), "every noun compound"
-    chosen = {(at, *span) for at, spans in enumerate(refitted) for span in spans}
-    yield "  refitted to targets (not shipped)", f1(chosen, targets), f1(every, targets), "the same"
+    yield "  topics with a likely opinion, as targets", f1(topics, targets), f1(every, targets), "the same"
 
 
 def arc_row(name: str, trees: Sequence[tuple[dict[str, Any], SentenceFeatures]]) -> Row:
@@ -182,7 +164,7 @@ def written_rows(name: str, examples: Sequence[Example]) -> Iterator[Row]:
         topics = {(topic.start, topic.end): topic for topic in sentence.topics}
         first = [(words[start].start, words[end - 1].end) for start, end in compounds(words)[:1]]
         for label in example.topic_labels:
-            topic = topics.get(label.span)
+            topic = topics.get(label.span) if label.span else None
             said = topic.opinion_type if topic else None
             found.append(topic is not None)
             by_rule.append(label.span in first)
@@ -208,7 +190,8 @@ def main() -> None:
     wikipedia = parsed(bundled(), data.records(folder / "wikipedia-trees" / "test.jsonl.gz"))
     rows = [
         *view_rows(held.views),
-        *blog_rows(held.blogs, held.refitted),
+        *blog_rows(held.blogs),
+        *target_rows(held.blogs, held.targets),
         arc_row("KNBC", held.trees),
         arc_row("wikipedia-trees", wikipedia),
         *written_rows("plain sentences", [example for example in test if example.group == "plain"]),

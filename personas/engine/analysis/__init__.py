@@ -1,7 +1,18 @@
 """Japanese opinion analysis: topics, opinion types and dependency paths, from bundled weights."""
 
-from .analyser import WEIGHTS, NotJapanese, Sentence, Topic, analyse, analyse_text, is_japanese, score_pairs
+from .analyser import (
+    WEIGHTS,
+    NotJapanese,
+    Sentence,
+    Topic,
+    analyse,
+    analyse_text,
+    find_targets,
+    is_japanese,
+    score_pairs,
+)
 from .opinion_types import CLASSES, OPINION_TYPES, polarity
+from .targets import Target
 from .topics import topic_key
 
 WEIGHTS_VERSION = (WEIGHTS / "VERSION").read_text().strip()  # Changes whenever the weights are rebuilt.
@@ -12,9 +23,11 @@ __all__ = [
     "WEIGHTS_VERSION",
     "NotJapanese",
     "Sentence",
+    "Target",
     "Topic",
     "analyse",
     "analyse_text",
+    "find_targets",
     "is_japanese",
     "polarity",
     "score_pairs",

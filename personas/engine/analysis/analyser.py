@@ -16,10 +16,11 @@ from corpora.text.tokens import morphemes
 from .dependency import SYMBOL_POS, Parser, Tree
 from .features import SentenceFeatures
 from .lexicon import Lexicon
-from .network import Network
+from .network import Features, Network
 from .opinion_types import OPINION_TYPES
 from .opinions import Judgement, judge
-from .topics import Span, TopicChunker, find_topic, topic_key
+from .targets import Target, candidates, likely_targets
+from .topics import Span, TopicChunker, covering, find_topic, topic_key
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -83,10 +84,10 @@ class Reader:
 
     def read(self, texts: Sequence[str]) -> list[SentenceFeatures]:
         trees = self.parser.parse([morphemes(text) for text in texts])
-        return [
-            SentenceFeatures(text, tree, self.lexicon.cues(text, tree.words))
-            for text, tree in zip(texts, trees, strict=True)
-        ]
+        return [self.describe(text, tree) for text, tree in zip(texts, trees, strict=True)]
+
+    def describe(self, text: str, tree: Tree) -> SentenceFeatures:
+        return SentenceFeatures(text, tree, self.lexicon.cues(text, tree.words))
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ class Analyser:
     reader: Reader
     chunker: TopicChunker
     classifier: Network
+    target_scorer: Network
 
     def analyse(self, texts: Sequence[str], topics: Sequence[Sequence[str]] | None = None) -> list[Sentence]:
         found = [Sentence(text) for text in texts]
@@ -124,12 +126,26 @@ class Analyser:
             sentences.append(Sentence(reading.text, topics, *verdict, reading.is_question, reading.tree))
         return sentences
 
+    def targets(self, sentences: Sequence[Sentence]) -> list[list[Target]]:
+        found = []
+        for start in range(0, len(sentences), _BATCH):
+            batch = [(one.text, self._candidates(one)) for one in sentences[start : start + _BATCH]]
+            found += likely_targets(self.target_scorer, self.classifier, batch)
+        return found
+
+    def _candidates(self, sentence: Sentence) -> dict[Span, Features]:
+        if not sentence.tree.words:
+            return {}
+        topics = {covering(sentence.tree.words, topic.start, topic.end) for topic in sentence.topics}
+        return candidates(self.reader.describe(sentence.text, sentence.tree), topics)
+
     def save(self, folder: Path) -> None:
         parser, lexicon = self.reader.parser, self.reader.lexicon
         parser.chunker.save(folder / "bunsetsu.npz")
         parser.attacher.save(folder / "arcs.npz")
         lexicon.word_model.save(folder / "words.npz")
         self.classifier.save(folder / "opinions.npz")
+        self.target_scorer.save(folder / "targets.npz")
         entries = json.dumps(lexicon.entries, ensure_ascii=False, indent=0, sort_keys=True)
         (folder / "lexicon.json").write_text(entries + "\n", encoding="utf-8")
         (folder / "topics.crfsuite").write_bytes(self.chunker.model)
@@ -141,7 +157,11 @@ class Analyser:
             json.loads((folder / "lexicon.json").read_bytes()), Network.load(folder / "words.npz")
         )
         chunker = TopicChunker((folder / "topics.crfsuite").read_bytes())
-        return cls(Reader(parser, lexicon), chunker, Network.load(folder / "opinions.npz"))
+        classifier, target_scorer = (
+            Network.load(folder / "opinions.npz"),
+            Network.load(folder / "targets.npz"),
+        )
+        return cls(Reader(parser, lexicon), chunker, classifier, target_scorer)
 
 
 @cache
@@ -160,6 +180,11 @@ def analyse_text(text: str) -> list[Sentence]:
     if not any(map(is_japanese, sentences)):
         raise NotJapanese
     return analyse(sentences)
+
+
+def find_targets(sentences: Sequence[Sentence]) -> list[list[Target]]:
+    """The noun compounds that each analysed sentence is likely to judge, best first."""
+    return bundled().targets(sentences)
 
 
 def score_pairs(pairs: Iterable[tuple[str, str]]) -> list[Topic | None]:

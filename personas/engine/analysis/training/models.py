@@ -16,6 +16,7 @@ from ..dependency import Parser, Tree, attachments, boundary_features, chunked
 from ..lexicon import CONTENT_POS, SIGNS, Lexicon, phrase_key, term_of, word_features
 from ..network import Features, Network
 from ..opinion_types import polarity
+from ..targets import candidates
 from ..topics import BEGIN, INSIDE, OUTSIDE, Span, TopicChunker, covering, overlaps, topic_features
 from .data import Example, Label, lexicon
 from .descent import Settings, fit
@@ -23,17 +24,30 @@ from .opinions import train_opinions
 
 CHUNKER = Settings(hidden=24, epochs=8, rate=0.1, dropout=0.1)
 ATTACHER = Settings(hidden=24, epochs=8, members=2)
+TARGETS = Settings(hidden=0, epochs=5, rate=0.03)
 WORDS = Settings(hidden=0, epochs=12, rate=0.3, min_count=1, damping=0.01)
 
 
 def train(examples: Sequence[Example], dictionary: dict[str, int]) -> Analyser:
-    parser = train_parser([example for example in examples if example.source == "knbc"])
+    blogs = [example for example in examples if example.source == "knbc"]
+    parser = train_parser(blogs)
     reader = Reader(parser, train_lexicon(lexicon(), dictionary, (example.text for example in examples)))
     chunker = train_topics(
         [example for example in examples if example.source == "written"],
         [example for example in examples if example.source != "written"],
     )
-    return Analyser(reader, chunker, train_opinions(reader, chunker, examples))
+    return Analyser(
+        reader, chunker, train_opinions(reader, chunker, examples), train_targets(reader, chunker, blogs)
+    )
+
+
+def train_targets(reader: Reader, chunker: TopicChunker, blogs: Sequence[Example]) -> Network:
+    cases = [
+        (row, any(label.span == span for label in example.labels))
+        for example, reading in zip(blogs, reader.read([example.text for example in blogs]), strict=True)
+        for span, row in candidates(reading, chunker.spans(reading.tree.words)).items()
+    ]
+    return _fit_binary(cases, TARGETS)
 
 
 def train_parser(treebank: Sequence[Example]) -> Parser:
