@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 
 from personas import serializers
 from personas.conversing import Answer, Exchange, converse
-from personas.engine.analysis import NotJapanese, analyse_text
+from personas.engine.analysis import NotJapanese, analyse_text, find_targets
 from personas.models import Cast, Conversation, Persona
 from personas.stage import public_cast, public_persona
 from storysite.api import Problem, validated
@@ -62,8 +62,9 @@ class Analyse(APIView):
                 "confidence": sentence.confidence,
                 "stands_alone": sentence.stands_alone,
                 "views": [topic for topic in sentence.topics if topic.opinion_type],
+                "targets": targets,
             }
-            for sentence in sentences
+            for sentence, targets in zip(sentences, find_targets(sentences), strict=True)
         ]
         return Response(serializers.AnalyseResponse({"sentences": rows}).data)
 

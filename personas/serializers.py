@@ -74,6 +74,11 @@ class AnalysedView(serializers.Serializer):
     quotable = serializers.FloatField(help_text="The probability that it stands alone as the writer's view.")
 
 
+class AnalysedTarget(serializers.Serializer):
+    text = serializers.CharField()
+    score = serializers.FloatField()
+
+
 class AnalysedSentence(serializers.Serializer):
     text = serializers.CharField()
     topics = serializers.ListField(child=serializers.CharField())
@@ -81,6 +86,9 @@ class AnalysedSentence(serializers.Serializer):
     confidence = serializers.FloatField()
     stands_alone = serializers.FloatField()
     views = AnalysedView(many=True, help_text="The topics on which the sentence gives an opinion.")
+    targets = AnalysedTarget(
+        many=True, help_text="The noun compounds that it is likely to judge, best first."
+    )
 
 
 class AnalyseResponse(serializers.Serializer):

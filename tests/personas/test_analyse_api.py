@@ -6,6 +6,8 @@ def test_each_topic_gets_its_own_view(api):
         ("猫", "感情+"),
         ("犬", "感情-"),
     ]
+    assert {target["text"] for target in opinion["targets"]} == {"猫", "犬"}
+    assert narration["targets"] == []
     assert (narration["text"], narration["opinion_type"], narration["views"]) == ("駅に着いた。", None, [])
 
 
