@@ -39,29 +39,29 @@ class Results:
     text: str
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._ids)
 
     @property
     def is_cut_short(self) -> bool:
-        return self._count == MOST_HITS
+        return len(self) == MOST_HITS
 
     def __getitem__(self, page: slice) -> list[Hit]:
         """Matches in the title first, then the rest by how much they say of the words."""
-        if not self._count:
+        if not self._ids:
             return []
         query = Query.parse(self.text)
-        start, stop, _step = page.indices(self._count)
+        start, stop, _step = page.indices(len(self))
         in_title = _by_title(self.documents, self.text, _matches("title", query.phrases()))
         ids = list(in_title.values_list("pk", flat=True)[:stop])
         if len(ids) < stop:  # A common word, which is slow to rank, fills its first pages with titles.
-            ids = list(dict.fromkeys(ids + _ranked(self.documents, query.phrases())))
+            ids = list(dict.fromkeys(ids + _ranked(self.documents, query.phrases(), self._ids)))
         found = self.documents.in_bulk(ids[start:stop])
         return [_hit(found[pk], query) for pk in ids[start:stop] if pk in found]
 
     @cached_property
-    def _count(self) -> int:
+    def _ids(self) -> list[int]:
         phrases = Query.parse(self.text).phrases()
-        return len(_column(*_candidates(self.documents, phrases))) if phrases else 0
+        return _column(*_candidates(self.documents, phrases)) if phrases else []
 
 
 def search(corpus: Corpus, text: str) -> Results:
@@ -123,9 +123,10 @@ def _candidates(documents: DocumentQuerySet, phrases: list[str]) -> Sql:
     return f"{matches} AND EXISTS ({visible}) LIMIT {MOST_HITS}", [*parameters, *visible_parameters]
 
 
-def _ranked(documents: DocumentQuerySet, phrases: list[str]) -> list[int]:
-    candidates, parameters = _candidates(documents, phrases)
-    if connection.vendor == "sqlite":
+def _ranked(documents: DocumentQuerySet, phrases: list[str], ids: list[int]) -> list[int]:
+    """The candidates `ids`, best first."""
+    if connection.vendor == "sqlite":  # FTS5 ranks only within a query that matches.
+        candidates, parameters = _candidates(documents, phrases)
         scored = candidates.replace("SELECT rowid", "SELECT rowid AS id, rank AS rarity", 1)
         return _column(f"SELECT id FROM ({scored}) ORDER BY rarity, id", parameters)
     # BM25's saturating term frequency, with a typical entry taken to be 5,000 bytes.
@@ -133,9 +134,9 @@ def _ranked(documents: DocumentQuerySet, phrases: list[str]) -> list[int]:
     rarity = " + ".join(
         [f"(0.25 + 0.75 * octet_length(body) / 5000) / greatest({count}, 0.1)"] * len(phrases)
     )
-    sql = f"SELECT document_id FROM corpora_searchentry WHERE document_id IN ({candidates})"
+    sql = "SELECT document_id FROM corpora_searchentry WHERE document_id = ANY(%s)"
     scoring = [f" {phrase} " for phrase in phrases for _ in range(2)]
-    return _column(f"{sql} ORDER BY {rarity}, 1", parameters + scoring)
+    return _column(f"{sql} ORDER BY {rarity}, 1", [ids, *scoring])
 
 
 def _column(sql: str, parameters: list[Any]) -> list[int]:

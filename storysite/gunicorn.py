@@ -15,6 +15,7 @@ control_socket_disable = True
 
 
 def when_ready(_server: object) -> None:
-    """Load every view before forking, and keep the collector off them, so that processes share the memory."""
+    """Load the views and bundled weights before forking, and hide them from the collector, to share them."""
     import_module("storysite.urls")
+    import_module("personas.engine.analysis").analyse(["猫が好きだ。"])
     gc.freeze()
