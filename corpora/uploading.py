@@ -57,9 +57,7 @@ def confirm(upload: Upload, *, make_public: bool) -> None:
 
 def cancel(upload: Upload) -> None:
     if upload.job_id:
-        Job.objects.open().filter(pk=upload.job_id).update(
-            state=Job.State.CANCELLED, finished_at=timezone.now()
-        )
+        Job.objects.filter(pk=upload.job_id).cancel()
 
 
 def work(claim: runner.Claim, model: str, pk: int) -> None:

@@ -63,6 +63,10 @@ class JobQuerySet(models.QuerySet["Job"]):
     def trainings(self) -> "JobQuerySet":
         return self.filter(kind=Job.TRAINING)
 
+    def cancel(self) -> None:
+        """A worker that holds one of them loses its claim."""
+        self.open().update(state=Job.State.CANCELLED, finished_at=timezone.now())
+
 
 class Job(models.Model):
     """One piece of background work. `runner.enqueue` opens it, and a worker calls its handler."""

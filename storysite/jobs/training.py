@@ -64,8 +64,7 @@ def retrain(subject_key: str) -> Job:
 @transaction.atomic
 def roll_back(version: ModelVersion) -> None:
     """Serve `version` until the next edit or Retrain."""
-    trainings = Job.objects.trainings().open().filter(subject=version.subject_id)
-    trainings.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    Job.objects.trainings().filter(subject=version.subject_id).cancel()
     Subject.objects.filter(key=version.subject_id).update(live=version, stale_since=None, rolled_back=True)
 
 
