@@ -26,7 +26,7 @@ def test_an_editor_corrects_a_list_without_losing_their_text_and_then_retrains(t
     tab.get_by_role("row", name="醤油").get_by_role("button", name="Block").click()
     expect(tab.get_by_role("row", name="醤油")).to_contain_text("Blocked")
     tab.locator("aside .select2").click()
-    tab.keyboard.type("緑")
+    tab.locator(".select2-container--open").get_by_role("searchbox").fill("緑")
     tab.get_by_role("option", name="緑茶").click()
     tab.locator("aside > form").get_by_role("button", name="Pin").click()
     expect(tab.locator("#offers tr").first).to_contain_text("緑茶")
