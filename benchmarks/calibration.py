@@ -7,6 +7,7 @@ import argparse
 import os
 from collections.abc import Callable, Sequence
 from math import sqrt
+from random import Random
 from uuid import UUID
 
 import django
@@ -32,6 +33,7 @@ class World:
 
     def __init__(self, seed: int, *, one_click: bool = False) -> None:
         self.rng, self.one_click = np.random.default_rng(seed), one_click
+        self.shuffler = Random(seed)
         self.appeals = self.rng.beta(2, 3, (PAGES, POOL))
         self.rankings = {
             method: np.argsort(-self.appeals + self.rng.normal(0, noise, (PAGES, POOL))).astype(str).tolist()
@@ -56,7 +58,7 @@ class World:
 
     def _entry(self, reader: Reader, page: int, method: str, share: float, targets: Sequence[str]) -> Entry:
         pool = self.rankings[method][page]
-        arranged = arrange(0, POOL, LENGTH, share, self.rng)
+        arranged = arrange(0, POOL, LENGTH, share, self.shuffler)
         items = [pool[rank] for rank in arranged.ranks]
         shown = [Shown(item, at + 1, 0, arranged.propensities[at]) for at, item in enumerate(items)]
         clicks = reader.clicks(self._appeals(page, items))[: 1 if self.one_click else None]

@@ -11,7 +11,8 @@ from rest_framework.views import APIView
 from corpora.models import Document
 from stories import bridging, catalogue, reasons, recommend, serializers
 from stories.engine import Reason
-from stories.recommend import Offer, Reading
+from stories.pool import Offer
+from stories.reading import Reading
 from stories.shelf import Shelf
 from storysite.api import Problem, validated
 from storysite.interactions.callers import api_caller
@@ -111,13 +112,8 @@ def _documents(shelf: Shelf, **fields: Iterable[object]) -> dict[str, Document]:
 
 
 def _offered(offer: Offer) -> dict[str, Any]:
-    document = offer.document
-    return {
-        "id": document.external_id,
-        "title": document.title,
-        "score": offer.score,
-        **_explained(offer.reason),
-    }
+    entry = offer.entry
+    return {"id": entry.external_id, "title": entry.title, "score": offer.score, **_explained(offer.reason)}
 
 
 def _explained(reason: Reason) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from django.urls import reverse
 from corpora.models import Document
 from stories import catalogue, engine
 from stories.models import Recommender
-from stories.recommend import Reading, rank
+from stories.pool import rank
+from stories.reading import Reading
 from stories.shelf import Shelf
 
 SIZE = np.array([440, 340])  # Of the drawing.

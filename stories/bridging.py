@@ -9,7 +9,8 @@ from corpora.models import Document
 from stories import engine
 from stories.engine import Link
 from stories.models import Rule
-from stories.recommend import NO_RECOMMENDATIONS, Offer, Policy
+from stories.pool import NO_RECOMMENDATIONS, Offer
+from stories.recommend import Policy
 from stories.shelf import Shelf
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Impression, Shown
@@ -55,7 +56,7 @@ def bridge(
     rules = Rule.objects.filter(source__corpus=shelf.corpus).values_list("kind", "source", "target")
     picked = {(source, target) for kind, source, target in rules if kind == Rule.Kind.PIN}
     blocked = {(source, target) for kind, source, target in rules if kind == Rule.Kind.BLOCK}
-    seed = int(generator_for(caller, key).integers(2**63))
+    seed = generator_for(caller, key).getrandbits(63)
     decode = partial(
         engine.bridge, blocked=blocked, picked=picked, limit=limit, drift=policy.drift, seed=seed
     )
@@ -63,12 +64,16 @@ def bridge(
     def ask(withdrawn: Collection[int]) -> engine.Bridge:
         return decode(model, method, steps, excluded=withdrawn)
 
-    found, documents = shelf.vetted(ask, _keys_offered)
+    found, entries = shelf.vetted(ask, _keys_offered)
     slots = {
-        slot.position: [Offer(documents[each.key], each) for each in slot.candidates] for slot in found.slots
+        slot.position: [Offer(shelf, entries[each.key], each) for each in slot.candidates]
+        for slot in found.slots
     }
     given = (document for document in chain if document)
-    whole = [documents[int(step)] if at in slots else next(given) for at, step in enumerate(found.chain)]
+    whole = [
+        shelf.document(entries[int(step)]) if at in slots else next(given)
+        for at, step in enumerate(found.chain)
+    ]
     impression = record_impression(
         caller,
         shelf.corpus.subject_id,
@@ -92,7 +97,7 @@ def _keys_offered(found: engine.Bridge) -> Iterator[int]:
 
 def _shown(chain: Sequence[Document], slots: dict[int, list[Offer]]) -> Iterator[Shown]:
     for slot, offers in slots.items():
-        scores = {offer.document.external_id: offer.score for offer in offers}
+        scores = {offer.entry.external_id: offer.score for offer in offers}
         # The paper's method lists much the same pages for every slot, so the chain's own may be another.
         scores.setdefault(chain[slot].external_id, 0.0)
         for position, (item, score) in enumerate(scores.items(), start=1):

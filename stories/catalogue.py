@@ -13,7 +13,8 @@ from django.db.models.functions import Left
 from corpora.models import Document
 from corpora.text import markup
 from stories.models import Recommender, Theme
-from stories.recommend import Reading, rank
+from stories.pool import rank
+from stories.reading import Reading
 from stories.shelf import Shelf
 from storysite.prepared import prepared
 
@@ -61,7 +62,7 @@ def listing(shelf: Shelf, theme: str = "") -> np.ndarray:
     """Documents' keys: all of them or a category's, newest first, or the closest to an editor's theme."""
     if theme and theme not in categories(shelf):
         offers = rank(shelf, Reading([], theme=theme), Recommender.Method.SIMILAR, THEME_PAGES)
-        return np.array([offer.document.pk for offer in offers], np.int64)
+        return np.array([offer.entry.id for offer in offers], np.int64)
 
     def newest() -> np.ndarray:
         documents = shelf.documents().filter(category=theme) if theme else shelf.documents()

@@ -7,7 +7,7 @@ from django.db.models import BLANK_CHOICE_DASH
 from django.utils.translation import gettext_lazy as _
 
 from stories.models import Recommender
-from stories.recommend import NO_RECOMMENDATIONS
+from stories.pool import NO_RECOMMENDATIONS
 from storysite.interactions.forms import ArmForm
 
 

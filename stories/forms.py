@@ -11,7 +11,7 @@ from stories import catalogue
 from stories.engine import MAX_BRIDGES
 from stories.models import Chapter, KeptStory
 from stories.places import Place
-from stories.recommend import MAX_WORDS
+from stories.reading import MAX_WORDS
 from stories.shelf import Shelf
 
 MAX_OWN_TEXT: int = Chapter._meta.get_field("text").max_length  # type: ignore[assignment]

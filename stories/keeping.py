@@ -14,9 +14,10 @@ from stories.models import Chapter, KeptStory, Step, Story
 from stories.models.kept import new_token
 from stories.places import Place, story_from
 from stories.shelf import Shelf
-from stories.walking import lay, react, store
+from stories.walking import lay, store
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Reaction
+from storysite.interactions.recording import react
 
 Chain = Sequence[Document | str]
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 from corpora.models import Document
 from stories.guides import Guide, guides_for
 from stories.models import Step, Story
-from stories.recommend import Reading
+from stories.reading import Reading
 from stories.shelf import Shelf
 from storysite.interactions.callers import Caller
 from storysite.prepared import prepared

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from corpora.models import Corpus
-from stories.engine import ReasonKind, StoryModel, exploration
+from stories.engine import StoryModel, exploration
 from stories.models import Recommender
-from stories.recommend import Reading, rank
+from stories.pool import rank
+from stories.reading import Reading
 from stories.shelf import Shelf
 from storysite.interactions.analysis.replays import Alternative
 from storysite.interactions.models import Impression
@@ -35,7 +36,7 @@ def _alternatives(shelf: Shelf, reading: Reading, impression: Impression) -> dic
     alternatives = {}
     for method in METHODS:
         offers = rank(shelf, reading, method, DEPTH_PER_POOL_ITEM * len(pool), drift=shelf.recommender.drift)
-        ranking = [offer.document.external_id for offer in offers if offer.reason.kind != ReasonKind.EDITOR]
+        ranking = [offer.entry.external_id for offer in offers if not offer.pinned]
         alternatives[method] = within_pool(ranking, pool, pins, len(impression.items), share)
     return alternatives
 

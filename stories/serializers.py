@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from stories.engine import MAX_BRIDGES, ReasonKind
 from stories.models import Recommender
-from stories.recommend import MAX_STEPS, MAX_TEXT, MAX_WORDS
+from stories.reading import MAX_STEPS, MAX_TEXT, MAX_WORDS
 
 MAX_LIMIT = 100
 

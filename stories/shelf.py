@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from django.core.cache import cache
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -20,7 +21,15 @@ from storysite.prepared import prepared
 
 Answer = TypeVar("Answer")
 
-_LISTED = ("id", "corpus_id", "external_id", "title", "category")  # In the order of Document's fields.
+
+class Entry(NamedTuple):
+    """What a list needs of a document, in the order of its fields. Far cheaper to make than a `Document`."""
+
+    id: int
+    corpus_id: int
+    external_id: str
+    title: str
+    category: str
 
 
 @dataclass(frozen=True)
@@ -53,17 +62,17 @@ class Shelf:
 
     def documents(self) -> QuerySet[Document]:
         """Those that may be shown, with just the columns that a list needs."""
-        return self.corpus.documents.released().only(*_LISTED)
+        return self.corpus.documents.released().only(*Entry._fields)
 
     def by_key(self, keys: Iterable[int]) -> dict[int, Document]:
-        return {row[0]: self._document(row) for row in _by_key(self.corpus.pk, list(set(keys)))}
+        return {row[0]: self.document(row) for row in _by_key(self.corpus.pk, list(set(keys)))}
 
     def by_id(self, ids: Iterable[str]) -> dict[str, Document]:
-        documents = map(self._document, _by_id(self.corpus.pk, list(set(ids))))
+        documents = map(self.document, _by_id(self.corpus.pk, list(set(ids))))
         return {document.external_id: document for document in documents}
 
-    def _document(self, row: tuple[Any, ...]) -> Document:
-        document = Document.from_db("default", _LISTED, row)
+    def document(self, entry: tuple[Any, ...]) -> Document:
+        document = Document.from_db(DEFAULT_DB_ALIAS, Entry._fields, entry)
         Document.corpus.field.set_cached_value(document, self.corpus)
         return document
 
@@ -86,16 +95,16 @@ class Shelf:
 
     def vetted(
         self, ask: Callable[[Collection[int]], Answer], keys_in: Callable[[Answer], Iterable[int]]
-    ) -> tuple[Answer, dict[int, Document]]:
+    ) -> tuple[Answer, dict[int, Entry]]:
         """`ask(excluded)`'s answer and the documents in it, asked again until all of them may be shown."""
         excluded: frozenset[int] = frozenset()
         while True:
             answer = ask(excluded)
             keys = set(keys_in(answer))
-            documents = self.by_key(keys)
-            if len(documents) == len(keys):
-                return answer, documents
-            excluded |= self.withdrawn() | (keys - documents.keys())
+            entries = {row[0]: Entry._make(row) for row in _by_key(self.corpus.pk, list(keys))}
+            if len(entries) == len(keys):
+                return answer, entries
+            excluded |= self.withdrawn() | (keys - entries.keys())
 
 
 @prepared
@@ -115,9 +124,9 @@ def _corpus_in(state: tuple[Any, ...]) -> Corpus:
 
 @prepared
 def _by_key(corpus: int, keys: list[int]) -> QuerySet:
-    return Document.objects.released().filter(corpus=corpus, pk__in=keys).values_list(*_LISTED)
+    return Document.objects.released().filter(corpus=corpus, pk__in=keys).values_list(*Entry._fields)
 
 
 @prepared
 def _by_id(corpus: int, ids: list[str]) -> QuerySet:
-    return Document.objects.released().filter(corpus=corpus, external_id__in=ids).values_list(*_LISTED)
+    return Document.objects.released().filter(corpus=corpus, external_id__in=ids).values_list(*Entry._fields)

@@ -9,7 +9,8 @@ import numpy as np
 
 from corpora.models import Document
 from stories.bridging import bridge
-from stories.recommend import Reading, next_pages
+from stories.reading import Reading
+from stories.recommend import next_pages
 from stories.shelf import Shelf
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Impression, Reaction, Shown, Traffic

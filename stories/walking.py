@@ -10,14 +10,9 @@ from django.db import OperationalError, transaction
 from corpora.models import Document
 from stories.models import Step, Story
 from stories.places import Place, new_step
-from storysite.interactions.callers import Caller
 from storysite.interactions.models import Impression, Reaction, Shown
-from storysite.interactions.recording import (
-    ItemNotShown,
-    UnknownImpression,
-    record_impression,
-    record_reaction,
-)
+from storysite.interactions.recording import react, record_impression
+from storysite.prepared import insert
 
 MAX_LENGTH = 200  # Steps from a story's start to any of its ends.
 MAX_STEPS = 1000  # In all its branches.
@@ -26,15 +21,6 @@ MAX_OPINIONS = 200  # Older ones are forgotten.
 
 class TooLong(Exception):
     pass
-
-
-def react(caller: Caller, impression: UUID | None, kind: Reaction.Kind, item: str = "") -> bool:
-    """Whether it was logged. A list that has been erased, or never held the item, stops no reader."""
-    if impression and caller.is_logged:
-        with suppress(UnknownImpression, ItemNotShown):
-            record_reaction(impression, item, kind)
-            return True
-    return False
 
 
 def arrival(place: Place) -> UUID | None:
@@ -113,8 +99,8 @@ def store(story: Story, steps: list[Step]) -> None:
     """Save whichever of them is new."""
     if story.steps.count() >= MAX_STEPS and not story.steps.filter(pk=steps[-1].pk).exists():
         raise TooLong
-    Story.objects.bulk_create([story], ignore_conflicts=True)
-    Step.objects.bulk_create(steps, ignore_conflicts=True)
+    for row in (story, *steps):
+        insert(row)
 
 
 def _changed(steering: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ _FIRST_APPS = ["corpora", "stories", "personas", "interactions", "jobs"]
 
 
 class Site(admin.AdminSite):
+    site_header = site_title = "storysite"
     index_title = gettext_lazy("Your work")
     index_template = "admin/overview.html"
 

@@ -5,12 +5,12 @@ Building a queryset takes Django ten times as long as the database takes to answ
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, wraps
+from functools import cache, lru_cache, wraps
 from itertools import count
 from typing import Any
 
-from django.db import connection
-from django.db.models import QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import Field, Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 
@@ -45,3 +45,21 @@ def prepared(build: Callable[..., QuerySet]) -> Callable[..., list[tuple[Any, ..
             return cursor.fetchall()
 
     return rows
+
+
+def insert(row: Model) -> None:
+    """Store a row unless that would repeat a unique value. Like `bulk_create`, it sends no signal."""
+    sql, fields = _insertion(type(row))
+    database = connections[DEFAULT_DB_ALIAS]
+    values = [field.get_db_prep_save(field.pre_save(row, add=True), database) for field in fields]
+    with transaction.mark_for_rollback_on_error(), database.cursor() as cursor:
+        cursor.execute(sql, values)
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, list[Field]]:
+    quote = connection.ops.quote_name
+    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    columns, blanks = ", ".join(quote(field.column) for field in fields), ", ".join("%s" for _ in fields)
+    table = quote(model._meta.db_table)
+    return f"INSERT INTO {table} ({columns}) VALUES ({blanks}) ON CONFLICT DO NOTHING", fields

@@ -3,16 +3,16 @@ from csp.decorators import csp_update
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.negotiation import DefaultContentNegotiation
 
 from storysite import views
 
-admin.site.site_header = admin.site.site_title = "storysite"
-
+schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)  # YAML or JSON.
 # Swagger UI styles its elements inline.
 api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view())
 
 api: list[URLPattern | URLResolver] = [
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", schema, name="schema"),
     path("docs/", api_docs, name="api-docs"),
     path("", include("storysite.interactions.api_urls")),
     path("", include("corpora.api_urls")),

@@ -18,7 +18,8 @@ from corpora.admin.forms import document_field
 from corpora.models import Document
 from stories import engine, reasons
 from stories.models import Rule
-from stories.recommend import Reading, rank
+from stories.pool import rank
+from stories.reading import Reading
 from stories.shelf import Shelf
 from storysite.interactions.models import Experiment
 from storysite.jobs.health import row_to_view

@@ -27,7 +27,7 @@ def distinct(values: np.ndarray) -> np.ndarray:
 def best(scores: np.ndarray, count: int) -> np.ndarray:
     """The indices of the `count` highest scores, highest first."""
     if len(scores) <= max(count, 500):
-        return np.argsort(-scores, kind="stable")[:count]
+        return (-scores).argsort(kind="stable")[:count]
     chosen = np.sort(np.argpartition(-scores, count)[:count])
     return chosen[np.argsort(-scores[chosen], kind="stable")]
 
@@ -144,12 +144,9 @@ class Strings:
         encoded = [string.encode() for string in strings]
         return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets([len(each) for each in encoded]))
 
-    def pick(self, indices: np.ndarray) -> list[str]:
-        utf8, bounds = (
-            self.utf8.data,
-            zip(self.starts[indices].tolist(), self.starts[indices + 1].tolist(), strict=True),
-        )
-        return [str(utf8[start:end], "utf-8") for start, end in bounds]
+    def pick(self, indices: Iterable[int]) -> list[str]:
+        utf8, starts = self.utf8.data, self.starts.data
+        return [str(utf8[starts[index] : starts[index + 1]], "utf-8") for index in indices]
 
     def __add__(self, other: Self) -> Self:
         starts = np.concatenate([self.starts[:-1], other.starts + len(self.utf8)])

@@ -9,8 +9,7 @@ stands at a given open position with probability
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from random import Random
 
 CANDIDATES_PER_PLACE = 3
 
@@ -27,7 +26,7 @@ def pool_needed(length: int) -> int:
     return CANDIDATES_PER_PLACE * length
 
 
-def arrange(pins: int, pool_size: int, length: int, share: float, rng: np.random.Generator) -> Arrangement:
+def arrange(pins: int, pool_size: int, length: int, share: float, rng: Random) -> Arrangement:
     """Lay out a list from a ranked pool of `pool_size` items, of which the first `pins` are pinned."""
     length = min(length, pool_size)
     if pins >= length or share == 0:
@@ -35,7 +34,7 @@ def arrange(pins: int, pool_size: int, length: int, share: float, rng: np.random
     reach = min(pool_size, pool_needed(length))
     ranks = list(range(length))
     if rng.random() < share:
-        ranks[pins:] = (pins + rng.choice(reach - pins, length - pins, replace=False)).tolist()
+        ranks[pins:] = rng.sample(range(pins, reach), length - pins)
     return Arrangement(ranks, propensities(ranks, pins, reach, share), reach)
 
 

@@ -1,5 +1,7 @@
 """The candidates for a story's next page, and what speaks for each."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +25,7 @@ class Evidence(NamedTuple):
 
     text: Columns
     readers: Columns  # Empty until there are reading paths.
+    overlap: Callable[[int], Vector]  # By row: what each of its terms adds to its cosine with the context.
 
     def table(self, candidates: int) -> np.ndarray:
         """(candidates, features)"""
@@ -50,9 +53,9 @@ def candidates(model: StoryModel, story: Story, *extra: np.ndarray) -> np.ndarra
 
 def weigh_up(model: StoryModel, story: Story, rows: np.ndarray) -> Evidence:
     spread = _Spread(model, rows)
-    text = _similarity(model, story, rows, spread) | _mentions(model, story, rows, spread)
-    text |= _circumstances(model, story, rows)
-    return Evidence(text, _readers(model, story, rows, spread) if model.transitions.total else {})
+    text, overlap = _similarity(model, story, rows, spread)
+    text |= _mentions(model, story, rows, spread) | _circumstances(model, story, rows)
+    return Evidence(text, _readers(model, story, rows, spread) if model.transitions.total else {}, overlap)
 
 
 class _Spread:
@@ -73,26 +76,25 @@ class _Spread:
         return self(documents[:WIDEST_ROW], values[:WIDEST_ROW])
 
 
-def _similarity(model: StoryModel, story: Story, rows: np.ndarray, spread: _Spread) -> Columns:
+def _similarity(
+    model: StoryModel, story: Story, rows: np.ndarray, spread: _Spread
+) -> tuple[Columns, Callable[[int], Vector]]:
     """Cosines with the last pages and with the filter's predictions, directly and by way of neighbours."""
     pages, profiles = story.pages, model.profiles
     count, last = len(pages), pages[-1]
     title = Vector(profiles.title_terms[last.row], profiles.title_weights[last.row] * (last.row >= 0))
     basis = Basis(model.space, [*(page.vector for page in pages), title])
-    mixture = np.zeros((count + 1, 4), np.float32)
-    mixture[count - 1, 0] = mixture[count, 3] = 1
-    mixture[:count, 1] = context = context_weights(count, story.drift)
-    mixture[:count, 2] = context_weights(count, SLOW_DRIFT)
-    probes = np.column_stack([basis.dense @ mixture, basis.dense[:, max(count - 2, 0)]])
+    probes = basis.dense @ _mixtures(count, story.drift)
     to_last, to_context, to_slow, to_title, to_previous = basis.dots(rows, probes).T
+    last_probe, context_probe, _, _, previous_probe = probes.T.copy()
 
     title_weights = profiles.title_weights.take(rows, axis=0)
     title_slots = basis.slot.take(profiles.title_terms.take(rows, axis=0))
-    in_last, in_context = probes[:, 0].take(title_slots), probes[:, 1].take(title_slots)
-    recent = list(zip(pages, context, strict=True))[-3:]
+    in_last, in_context = last_probe.take(title_slots), context_probe.take(title_slots)
+    recent = list(zip(pages, context_weights(count, story.drift), strict=True))[-3:]
     near = joined((page.near[0] for page, _ in recent), np.int32)
     chances = joined((page.near[1] * weight for page, weight in recent), np.float32)
-    return {
+    columns = {
         "last": np.log(0.005 + to_last),
         "last_linear": to_last,
         "previous": np.log(0.005 + to_previous),
@@ -104,8 +106,17 @@ def _similarity(model: StoryModel, story: Story, rows: np.ndarray, spread: _Spre
         "title_covered": np.einsum("ij,ij->i", in_last > 0, title_weights),
         "title_in_last": np.sqrt(np.einsum("ij,ij->i", in_last, title_weights)),
         "title_in_context": np.sqrt(np.einsum("ij,ij->i", in_context, title_weights)),
-        "last_stride": np.log(0.005 + probes[:, 0] @ probes[:, 4]),
+        "last_stride": np.log(0.005 + last_probe @ previous_probe),
     }
+    return columns, partial(basis.product, context_probe)
+
+
+@lru_cache(maxsize=256)
+def _mixtures(steps: int, drift: float) -> np.ndarray:
+    """Of the steps and the last title: the last step, both contexts, that title, and the step before."""
+    each = np.eye(steps + 1, dtype=np.float32)
+    contexts = (context_weights(steps, rate) @ each[:steps] for rate in (drift, SLOW_DRIFT))
+    return np.column_stack([each[-2], *contexts, each[-1], each[max(steps - 2, 0)]]).astype(np.float32)
 
 
 def _mentions(model: StoryModel, story: Story, rows: np.ndarray, spread: _Spread) -> Columns:

@@ -17,26 +17,33 @@ SHARED_TERMS = 3
 def readable(model: StoryModel, vector: Vector, limit: int) -> list[tuple[str, float]]:
     """The labels and weights of the heaviest terms. A compound stands in for its parts."""
     vocabulary = model.analysis.vocabulary
-    heaviest = best(vector.weights, min(2 * limit + 1, int(np.count_nonzero(vector.weights > 0))))
-    terms = vector.terms[heaviest]
-    labels = vocabulary.labels.pick(terms)
-    wholes = list(compress(labels, vocabulary.is_compound[terms].tolist()))
-    wholes.sort(key=len, reverse=True)
+    heaviest = best(vector.weights, 2 * limit + 1)
+    weights = [weight for weight in vector.weights.take(heaviest).tolist() if weight > 0]
+    terms = vector.terms.take(heaviest[: len(weights)])
+    labels = vocabulary.labels.pick(terms.tolist())
+    wholes = sorted(compress(labels, vocabulary.is_compound.take(terms).tolist()), key=len, reverse=True)
     shown: dict[str, float] = {}
-    for label, weight in zip(labels, vector.weights[heaviest].tolist(), strict=True):
-        shown.setdefault(next((whole for whole in wholes if _is_part(label, whole)), label), weight)
-    return list(shown.items())[:limit]
+    for label, weight in zip(labels, weights, strict=True):
+        if len(shown) == limit:
+            break
+        shown.setdefault(_whole_of(label, wholes), weight)
+    return list(shown.items())
 
 
-def _is_part(label: str, whole: str) -> bool:
-    return label.casefold() in whole.casefold().split() if " " in whole else label in whole
+def _whole_of(label: str, wholes: list[str]) -> str:
+    for whole in wholes:
+        if label.casefold() in whole.casefold().split() if " " in whole else label in whole:
+            return whole
+    return label
 
 
 def shared_terms(model: StoryModel, document: int, vector: Vector) -> tuple[str, ...]:
     """The terms that add most to a document's cosine with `vector`."""
-    return tuple(
-        label for label, _ in readable(model, product(model.space.vector(document), vector), SHARED_TERMS)
-    )
+    return leading_terms(model, product(model.space.vector(document), vector))
+
+
+def leading_terms(model: StoryModel, vector: Vector) -> tuple[str, ...]:
+    return tuple(dict(readable(model, vector, SHARED_TERMS)))
 
 
 def by_terms(model: StoryModel, vector: Vector, theme: Vector) -> Callable[[int], Reason]:
@@ -54,7 +61,7 @@ def by_terms(model: StoryModel, vector: Vector, theme: Vector) -> Callable[[int]
 
 def link_reason(model: StoryModel, source: Page, target: Page, picked: np.ndarray) -> Reason:
     """Why one page of a bridge follows another."""
-    terms = tuple(label for label, _ in readable(model, product(source.vector, target.vector), SHARED_TERMS))
+    terms = leading_terms(model, product(source.vector, target.vector))
     named, times, _ = source.mentions
     if (picked == (source.row, target.row)).all(axis=1).any():
         return Reason(ReasonKind.EDITOR, terms)

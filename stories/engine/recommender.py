@@ -8,7 +8,7 @@ from stories.engine.features import Evidence, candidates, weigh_up
 from stories.engine.model import StoryModel
 from stories.engine.query import Reason, ReasonKind
 from stories.engine.ranking import Ranking
-from stories.engine.reasons import shared_terms
+from stories.engine.reasons import leading_terms
 from stories.engine.steering import Steering
 from stories.engine.story import Story
 
@@ -17,7 +17,7 @@ from stories.engine.story import Story
 VOTE_SHARE = 0.1
 LIKENESS_SHARE = 0.1
 HALF_SAY = 4  # With this many further visitors, readers count as much as the texts.
-FAINT_COSINE = 0.015  # Under this, shared terms are no reason.
+FAINT_LOG_COSINE = np.log(0.015)  # Under this, shared terms are no reason.
 
 
 def rank(model: StoryModel, story: Story, limit: int) -> Ranking:
@@ -35,7 +35,7 @@ def rank(model: StoryModel, story: Story, limit: int) -> Ranking:
         at = int(rows.searchsorted(document))
         return steered_reason(at) or Reason(
             _strongest_evidence(evidence, at, gain_from_readers[at]),
-            shared_terms(model, document, story.context),
+            leading_terms(model, evidence.overlap(document)),
         )
 
     return Ranking(rows[chosen], np.exp(log_softmax(scores)[chosen], dtype=float), explain)
@@ -79,6 +79,6 @@ def _strongest_evidence(evidence: Evidence, at: int, gain_from_readers: float) -
         return ReasonKind.READERS
     if feature("mentioned_alone"):
         return ReasonKind.MENTION
-    if feature("context") > np.log(FAINT_COSINE):
+    if feature("context") > FAINT_LOG_COSINE:
         return ReasonKind.TERMS
     return ReasonKind.POPULAR if feature("named") + feature("arrivals") > 1 else ReasonKind.RANDOM

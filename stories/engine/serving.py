@@ -70,10 +70,10 @@ def suggest_length(model: StoryModel, start: Step, goal: Step, *, excluded: Coll
 
 
 def _suggestions(model: StoryModel, ranking: Ranking, shown: np.ndarray) -> list[Suggestion]:
-    rows, scores = ranking.rows[shown].tolist(), ranking.scores[shown].tolist()
+    rows = ranking.rows[shown]
+    columns = rows.tolist(), model.keys[rows].tolist(), ranking.scores[shown].tolist()
     return [
-        Suggestion(int(model.keys[at]), score, partial(ranking.explain, at))
-        for at, score in zip(rows, scores, strict=True)
+        Suggestion(key, score, partial(ranking.explain, at)) for at, key, score in zip(*columns, strict=True)
     ]
 
 

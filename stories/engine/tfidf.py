@@ -52,7 +52,7 @@ def product(first: Vector, second: Vector) -> Vector:
     if not len(second.terms):
         return ZERO
     at = second.terms.searchsorted(first.terms)
-    shared = second.terms.take(at, mode="clip") == first.terms
+    [shared] = (second.terms.take(at, mode="clip") == first.terms).nonzero()
     return Vector(first.terms[shared], first.weights[shared] * second.weights[at[shared]])
 
 
@@ -129,7 +129,17 @@ class Basis:
     def dots(self, documents: np.ndarray, probes: np.ndarray) -> np.ndarray:
         """(documents, probes): dot products with columns that are mixed from `dense`."""
         chosen = self.space.vectors[documents]
-        return sparse_rows(chosen.data, self.slot.take(chosen.indices), chosen.indptr, len(probes)) @ probes
+        slots = self.slot.take(chosen.indices)
+        [shared] = (slots != 0).nonzero()  # About a tenth of the cells.
+        starts = shared.searchsorted(chosen.indptr)
+        return sparse_rows(chosen.data.take(shared), slots.take(shared), starts, len(probes)) @ probes
+
+    def product(self, probe: np.ndarray, document: int) -> Vector:
+        """What each shared term adds to one of those dot products."""
+        terms, weights = row(self.space.vectors, document)
+        slots = self.slot.take(terms)
+        [shared] = slots.nonzero()
+        return Vector(terms[shared], weights[shared] * probe.take(slots[shared]))
 
 
 def build_spaces(analysis: Analysis) -> tuple[PaperSpace, Space]:

@@ -16,11 +16,12 @@ from stories.engine import MAX_BRIDGES, Link
 from stories.forms import AnswerForm, ChoiceForm, EndsForm, keys_in
 from stories.models import Story
 from stories.places import story_from
-from stories.recommend import Offer
+from stories.pool import Offer
 from stories.shelf import Shelf
 from stories.views.common import refusing_long_stories, try_again
 from storysite.interactions.callers import Caller, page_caller
 from storysite.interactions.models import Reaction
+from storysite.interactions.recording import react
 
 Chain = Sequence[Document | None]
 
@@ -85,9 +86,9 @@ def pin(request: HttpRequest, slug: str) -> HttpResponse:
     if not form.is_valid():
         return try_again(request, form, _address(shelf, asked))
     document, impression = form.cleaned_data["page"], form.cleaned_data["impression"]
-    walking.react(caller, impression, Reaction.Kind.PIN, document.external_id)
+    react(caller, impression, Reaction.Kind.PIN, document.external_id)
     if all(asked):
-        walking.react(caller, impression, Reaction.Kind.FINISH)
+        react(caller, impression, Reaction.Kind.FINISH)
     return redirect(f"{_address(shelf, asked)}#page-{document.pk}")
 
 
@@ -103,7 +104,7 @@ def read(request: HttpRequest, slug: str) -> HttpResponse:
     story = _story(shelf, caller, asked)
     with transaction.atomic():
         if "had_open_slots" in request.POST:  # Otherwise the last pin finished it.
-            walking.react(caller, impression, Reaction.Kind.FINISH)
+            react(caller, impression, Reaction.Kind.FINISH)
         return redirect(keeping.keep(story, walking.lay(story, pages)[-1], pages, impression))
 
 

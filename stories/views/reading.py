@@ -11,7 +11,9 @@ from stories import atlas, catalogue, engine, walking
 from stories.forms import MAX_OWN_TEXT, keys_in
 from stories.models import Step
 from stories.places import Place
-from stories.recommend import MAX_WORDS, NO_RECOMMENDATIONS, next_pages
+from stories.pool import NO_RECOMMENDATIONS
+from stories.reading import MAX_WORDS
+from stories.recommend import next_pages
 from stories.shelf import Shelf
 from stories.strip import strip
 from stories.views.common import at_place

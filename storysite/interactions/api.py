@@ -1,12 +1,10 @@
 import math
-from typing import Any
 
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.exceptions import NotFound, ValidationError
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -98,16 +96,8 @@ class MayExport(BasePermission):
         return request.user.has_perm("interactions.export_impression")
 
 
-class ErrorsAsJSON(DefaultContentNegotiation):
-    """Leaves `?format=` to the export, where DRF would take it for the name of a renderer."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
 class Export(APIView):
     permission_classes = (MayExport,)
-    content_negotiation_class = ErrorsAsJSON
 
     @extend_schema(
         parameters=[

@@ -3,10 +3,11 @@
 import json
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
+from random import Random
 from typing import Any
 from uuid import UUID
 
-import numpy as np
 import xxhash
 from django.db import OperationalError
 from django.db.models import Exists, OuterRef, QuerySet, TextField
@@ -16,7 +17,7 @@ from django.utils.crypto import salted_hmac
 from storysite.interactions.assignment import assign
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Arm, Impression, Reaction, Shown, Visitor
-from storysite.prepared import prepared
+from storysite.prepared import insert, prepared
 
 logger = logging.getLogger(__name__)
 
@@ -72,19 +73,16 @@ def record_impression(
         listed = [shown.item for shown in items]
         impression.id = _unguessable(caller.id, key, subject_key, kind, method, arm and arm.pk, chain, listed)
     try:
-        if key:
-            Impression.objects.bulk_create([impression], ignore_conflicts=True)
-        else:
-            impression.save(force_insert=True)
+        insert(impression)
     except OperationalError as error:  # Such as a full disk. Reading goes on.
         logger.error("A list was shown but could not be logged: %s", error)
         return None
     return impression.id
 
 
-def generator_for(caller: Caller, key: str = "") -> np.random.Generator:
+def generator_for(caller: Caller, key: str = "") -> Random:
     """Randomness that repeats itself on the same occasion, so that a reload shows the same list."""
-    return np.random.default_rng(_unguessable(caller.id, key).int if key else None)
+    return Random(_unguessable(caller.id, key).int if key else None)
 
 
 def record_reaction(
@@ -103,9 +101,18 @@ def record_reaction(
         return
     key = key or xxhash.xxh3_128_hexdigest(f"{kind}:{item}".encode())
     identity = {"impression_id": impression_id, "item": item, "kind": kind, "key": key}
-    Reaction.objects.bulk_create([Reaction(**identity, value=value)], ignore_conflicts=True)
+    insert(Reaction(**identity, value=value))
     if kind == Reaction.Kind.READ and value:
         Reaction.objects.filter(**identity, value__lt=value).update(value=value)
+
+
+def react(caller: Caller, impression: UUID | None, kind: Reaction.Kind, item: str = "") -> bool:
+    """Whether it was logged. A list that has been erased, or never held the item, stops no visitor."""
+    if impression and caller.is_logged:
+        with suppress(UnknownImpression, ItemNotShown):
+            record_reaction(impression, item, kind)
+            return True
+    return False
 
 
 @prepared

@@ -7,9 +7,9 @@ import pytest
 from django.utils import timezone
 
 from corpora.models import Corpus, Document
-from stories import recommend
+from stories import pool
 from stories.models import Recommender, Rule, Theme
-from stories.recommend import Reading
+from stories.reading import Reading
 from stories.shelf import Shelf
 from storysite.interactions.models import Arm, Experiment, Impression, Reaction
 
@@ -206,7 +206,7 @@ def test_only_a_returning_visitor_who_names_no_method_joins_an_experiment(pages,
 def test_a_logged_list_can_be_ranked_again_from_the_log(pages, ask):
     answer = ask("next", ["temple"], theme="食", goal="tea", liked=["bowl"], disliked=["volcano"])
     logged, shelf = Impression.objects.get(), Shelf.public("京")
-    offers = recommend.rank(shelf, Reading.from_log(shelf, logged.chain, logged.context), "default", 10)
+    offers = pool.rank(shelf, Reading.from_log(shelf, logged.chain, logged.context), "default", 10)
     assert [offer.document.external_id for offer in offers] == ids(answer)
 
 

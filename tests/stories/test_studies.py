@@ -9,7 +9,9 @@ from django.core.management import CommandError, call_command
 from corpora.models import Corpus, Document
 from stories.models import Recommender
 from stories.paths import training_paths
-from stories.recommend import Reading, next_pages, rank
+from stories.pool import rank
+from stories.reading import Reading
+from stories.recommend import next_pages
 from stories.replay import replay, within_pool
 from stories.shelf import Shelf
 from storysite.interactions import tasks

@@ -1,6 +1,6 @@
 from django.contrib.auth.models import Group
 
-from storysite.prepared import prepared
+from storysite.prepared import insert, prepared
 
 
 @prepared
@@ -16,3 +16,9 @@ def test_each_call_is_answered_for_its_own_arguments_and_the_present_rows(db):
     assert named([], "") == []
     Group.objects.filter(name="a%").delete()
     assert named(["a%"], "") == []
+
+
+def test_an_insertion_keeps_the_first_of_two_equal_rows(db):
+    for name in ("a%s'", "a%s'", "b%"):
+        insert(Group(name=name))
+    assert named(["a%s'", "b%"], "") == [("a%s'",), ("b%",)]

@@ -1,6 +1,6 @@
 from collections import Counter
+from random import Random
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +13,7 @@ from stories.engine.exploration import arrange
     ("pins", "pool_size", "length", "share"), [(0, 50, 3, 0.3), (2, 7, 4, 0.5), (1, 3, 6, 0.2), (0, 4, 2, 1)]
 )
 def test_propensities_match_how_often_each_item_stands_at_each_position(pins, pool_size, length, share):
-    rng, draws = np.random.default_rng(0), 10_000
+    rng, draws = Random(0), 10_000
     lists = [arrange(pins, pool_size, length, share, rng) for _ in range(draws)]
     seen = Counter(cell for a in lists for cell in enumerate(zip(a.ranks, a.propensities, strict=True)))
 
@@ -24,7 +24,7 @@ def test_propensities_match_how_often_each_item_stands_at_each_position(pins, po
 
 @given(st.integers(0, 8), st.integers(0, 40), st.integers(0, 10), st.floats(0, 1), st.integers(0, 99))
 def test_pins_stay_first_and_nothing_repeats(pins, others, length, share, seed):
-    arranged = arrange(pins, pins + others, length, share, np.random.default_rng(seed))
+    arranged = arrange(pins, pins + others, length, share, Random(seed))
 
     assert len(set(arranged.ranks)) == len(arranged.ranks) == min(length, pins + others)
     assert arranged.ranks[:pins] == list(range(min(pins, length)))
@@ -33,6 +33,6 @@ def test_pins_stay_first_and_nothing_repeats(pins, others, length, share, seed):
 
 
 def test_without_exploration_the_ranking_is_certain():
-    arranged = arrange(0, 50, 3, 0, np.random.default_rng(0))
+    arranged = arrange(0, 50, 3, 0, Random(0))
 
     assert (arranged.ranks, arranged.propensities) == ([0, 1, 2], [1, 1, 1])
