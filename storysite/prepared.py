@@ -1,6 +1,7 @@
 """Queries whose SQL is built once, for the few that run on every visitor's request.
 
-Building a queryset takes Django ten times as long as the database takes to answer it.
+Building a queryset takes Django ten times as long as the database takes to answer it, and planning it
+takes Postgres longer than that answer too.
 """
 
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from itertools import count
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Field, Model, QuerySet
 from django.db.models.expressions import RawSQL
 
@@ -38,9 +40,10 @@ def prepared(build: Callable[..., QuerySet]) -> Callable[..., list[tuple[Any, ..
         lengths = tuple(len(argument) if isinstance(argument, list) else None for argument in arguments)
         if 0 in lengths:
             return []
-        values = [value for each in arguments for value in (each if isinstance(each, list) else [each])]
+        # As text, which either database reads as its column's type. Numbers would vary in width.
+        values = [str(value) for each in arguments for value in (each if isinstance(each, list) else [each])]
         sql, parameters = statement(lengths)
-        with connection.cursor() as cursor:
+        with _cursor() as cursor:
             cursor.execute(sql, [values[p.index] if isinstance(p, _Blank) else p for p in parameters])
             return cursor.fetchall()
 
@@ -52,7 +55,7 @@ def insert(row: Model) -> None:
     sql, fields = _insertion(type(row))
     database = connections[DEFAULT_DB_ALIAS]
     values = [field.get_db_prep_save(field.pre_save(row, add=True), database) for field in fields]
-    with transaction.mark_for_rollback_on_error(), database.cursor() as cursor:
+    with transaction.mark_for_rollback_on_error(), _cursor() as cursor:
         cursor.execute(sql, values)
 
 
@@ -63,3 +66,12 @@ def _insertion(model: type[Model]) -> tuple[str, list[Field]]:
     columns, blanks = ", ".join(quote(field.column) for field in fields), ", ".join("%s" for _ in fields)
     table = quote(model._meta.db_table)
     return f"INSERT INTO {table} ({columns}) VALUES ({blanks}) ON CONFLICT DO NOTHING", fields
+
+
+def _cursor() -> CursorWrapper:
+    """On Postgres, one that sends values apart from the SQL, so that the server can keep its plan."""
+    database = connections[DEFAULT_DB_ALIAS]
+    cursor = database.cursor()
+    if database.vendor == "postgresql":
+        cursor.cursor = database.Database.Cursor(database.connection)  # type: ignore[attr-defined]
+    return cursor

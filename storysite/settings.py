@@ -115,7 +115,7 @@ if database["ENGINE"] == "django.db.backends.sqlite3":
     # Writers queue for the lock from the start, instead of failing when they upgrade to it.
     options = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
 else:
-    options = {"connect_timeout": 5}
+    options = {"connect_timeout": 5, "prepare_threshold": 2}  # Only `storysite.prepared` has plans kept.
 database["OPTIONS"] = options | database.get("OPTIONS", {})
 DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **database}}
 

@@ -38,5 +38,5 @@ def test_each_page_has_a_fixed_query_count(tab, length):
         tab.open(address)  # The first request after an edit fills the caches.
         with CaptureQueriesContext(connection) as queries:
             tab.open(address)
-        counted[address] = sum("SAVEPOINT" not in query["sql"] for query in queries)
+        counted[address] = sum("SAVEPOINT" not in str(query["sql"]) for query in queries)
     assert counted == expected
