@@ -10,13 +10,21 @@ import re
 from .analysis import Sentence, Topic
 
 _LONG = 60
-# What may come between a topic and its particle and leave it the same topic: 猫というものは, 猫の方が.
-_AS_A_KIND = "(?:たち|達)?(?:など|なぞ|なんか)?(?:と[いゝ云言]+う(?:もの|の|やつ|奴))?(?:の方|のほう)?"
-_THEME = re.compile(_AS_A_KIND + "(?:(?:と|に|だけ|ばかり)?は|って|なんて|こそ|ほど|くらい|ぐらい)")
-_ARGUMENT = re.compile(_AS_A_KIND + "[がをも]")
-_LIKING = re.compile(
-    _ARGUMENT.pattern + "?、?(?:大|だい|一番|いちばん)?(?:好[きくかみむん]|すき|嫌|きら|キラ|愛|憎|苦手)"
+# What may come between a topic and its particle and leave it the same topic: 猫たちは, 猫の方が, 猫や犬は.
+_SAME_TOPIC = (
+    "[」』]?(?:たち|達|そのもの)?(?:(?:や|だの)[一-鿿ァ-ー]{1,8})?(?:など|なぞ|なんか)?(?:の方|のほう)?"
 )
+# After these it is the whole kind, whatever particle follows: 猫というものが, 猫などゝいう奴を.
+_AS_A_KIND = "(?:[とゝ][いゝ云言]+う|と称する|なる)(?:もの|物|の|こと|やつ|奴)"
+_THEME = re.compile(
+    f"{_SAME_TOPIC}(?:(?:と|に|だけ|ばかり|に至って)?は|って|なんて|なんか、|こそ|ほど|[くぐ]らい"
+    f"|{_AS_A_KIND}(?:に?は|[がをも、]))"
+)
+_ARGUMENT = re.compile(_SAME_TOPIC + "([がをも])")
+_LIKING = re.compile(
+    _ARGUMENT.pattern + "?、?(?:大|だい|一番|いちばん)?(?:好[きくかまみむん]|すき|嫌|きら|キラ|愛|憎|苦手)"
+)
+_NOT_NARROWING = frozenset({"いわゆる", "所謂", "あらゆる"})
 _POINTING = frozenset({
     "其の", "其れ", "其処", "そう", "そんな", "彼", "彼女", "彼の", "あんな",
     "此の", "此れ", "此処", "こう", "こんな",
@@ -28,9 +36,23 @@ _AFTERTHOUGHT = re.compile(
 )
 
 
+# These only tie a sentence to the one before. ただし and もっとも say that it is a proviso, so they stay.
+_LINK = re.compile(
+    "(?:[＊・]|(?:しかしながら|しかし|然し|併し|けれども|ところが|ところで|そして|そうして|しかも|したがって"
+    "|従って|すなわち|即ち|要するに)[、，]?|(?:けれど|だが|さて|だから|ですから|つまり|それゆえ|それ故|ゆえに"
+    "|故に|また|又|でも|が|そこで|それで|なお|尚)[、，])(?=.{5})"
+)
+
+
+def without_link(text: str) -> str:
+    """The sentence from where it can be quoted: after しかし or a list's bullet."""
+    link = _LINK.match(text)
+    return text[link.end() :] if link else text
+
+
 def as_a_reply(sentence: Sentence, topic: Topic) -> float:
     """From 1 down: each doubt takes its share."""
-    return _is_about(sentence, topic) * _stands_alone(sentence) * min(_LONG / len(sentence.text), 1)
+    return _is_about(sentence, topic) * _stands_alone(sentence, topic) * min(_LONG / len(sentence.text), 1)
 
 
 def role(sentence: Sentence, topic: Topic) -> float:
@@ -55,7 +77,8 @@ def _marking(after: str) -> float:
     """猫は and 猫が好き speak of cats, 猫が often of one cat, and 猫の目 and 猫に of something else."""
     if _THEME.match(after) or _LIKING.match(after):
         return 1
-    return 0.6 if _ARGUMENT.match(after) else 0.3
+    argument = _ARGUMENT.match(after)
+    return 0.6 if argument and argument[1] != "が" else 0.4 if argument else 0.3
 
 
 def _is_narrowed(sentence: Sentence, topic: Topic) -> bool:
@@ -66,18 +89,21 @@ def _is_narrowed(sentence: Sentence, topic: Topic) -> bool:
         or (word.pos in ("名詞", "接尾辞") and word.pos3 != "副詞可能")
         or word.form.startswith(("連体", "終止"))
         for word in sentence.tree.words
-        if word.end == topic.start
+        if word.end == topic.start and word.surface not in _NOT_NARROWING
     )
 
 
-def _stands_alone(sentence: Sentence) -> float:
+def _stands_alone(sentence: Sentence, topic: Topic) -> float:
     text, words = sentence.text, sentence.tree.words
+    pointing = [word.start for word in words if word.lemma in _POINTING]
+    is_speech = text[0] in "「『" and text[1:].removeprefix(topic.text)[:1] not in "」』"
     return _remainder(
         (0.8, words[0].pos == "接続詞"),
         (0.6, bool(_AFTERTHOUGHT.search(text))),
-        (0.6, any(word.lemma in _POINTING for word in words)),
-        (0.6, bool(_NARRATION.search(text))),
-        (0.3, sentence.is_question or text[0] in "「『" or text.count("「") != text.count("」")),
+        (0.8, bool(pointing)),
+        (0.7, any(start < topic.start for start in pointing)),  # Later ones often point at the topic.
+        (0.45, bool(_NARRATION.search(text))),
+        (0.3, sentence.is_question or is_speech or text.count("「") != text.count("」")),
     )
 
 

@@ -11,7 +11,7 @@ from .analysis import CLASSES, OPINION_TYPES, Sentence, Topic, analyse, score_pa
 from .counts import SIDES
 from .stance import Opinion
 
-VERSION = 4  # Raise it when `read` changes, and every utterance is analysed again.
+VERSION = 5  # Raise it when `read` changes, and every utterance is analysed again.
 LONGEST_TOPIC = 30
 # A guess counts towards a stance from this probability of an opinion up. Many faint ones add up to a
 # leaning, though none of them would be quoted.

@@ -6,13 +6,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from .analysis import OPINION_TYPES, polarity
-from .counts import SIDES, SIGNS, TYPES, Cells, clear_polarity, normalised
+from .analysis import OPINION_TYPES, SIGNS, polarity
+from .counts import SIDES, TYPES, Cells, clear_polarity, normalised
 from .prior import Prior
 
-QUOTABLE = 0.25  # An opinion that no editor has seen is quoted from this score up. See `fitness`.
+QUOTABLE = 0.22  # An opinion that no editor has seen is quoted from this score up. See `fitness`.
 CONFIDENT = 0.65  # A stance is inferred aloud when its polarity is at least this likely.
 _FAINTEST = 0.01  # Even an opinion that cannot be quoted counts for something.
+_SIDE_FIRST = (1, 1, 0.49)  # 当為 and 要望 go with either side, so a side comes first.
 
 
 class Opinion(NamedTuple):
@@ -28,7 +29,7 @@ class Evidence:
     counts: np.ndarray
     weights: np.ndarray  # The same total, shared out by how quotable each opinion is.
     firm: np.ndarray  # The weight of those that may be quoted.
-    is_approved: bool
+    best: np.ndarray  # The score of the best of those.
 
     @classmethod
     def of(cls, opinions: Iterable[Opinion], fainter: np.ndarray | float = 0.0) -> Self:
@@ -36,26 +37,25 @@ class Evidence:
         opinions = list(opinions)
         approved = [opinion for opinion in opinions if opinion.is_approved]
         counts = np.zeros(TYPES) + (fainter if opinions and not approved else 0)
-        weights, firm = counts * _FAINTEST, np.zeros(TYPES)
+        weights, firm, best = counts * _FAINTEST, np.zeros(TYPES), np.zeros(TYPES)
         for name, quotable, _ in approved or opinions:
             at = OPINION_TYPES.index(name)
             counts[at] += 1
             weight = quotable**2  # One sure view outweighs a few doubtful ones.
             weights[at] += max(weight, _FAINTEST)
-            firm[at] += weight * (quotable >= QUOTABLE)
-        return cls(counts, normalised(weights) * counts.sum(), firm, bool(approved))
+            if quotable >= QUOTABLE:
+                firm[at] += weight
+                best[at] = max(best[at], quotable)
+        return cls(counts, normalised(weights) * counts.sum(), firm, best)
 
     def admitted(self) -> np.ndarray:
         """The types that the persona's own words leave open, whatever the prior says."""
         clear = clear_polarity(self.counts)
-        open_types = clear == SIGNS if clear else np.ones(TYPES, bool)
-        firm = self.firm * open_types
+        firm = self.firm * (clear * SIGNS >= 0)
         if not firm.any():
-            return open_types
-        side = (
-            firm @ SIDES * [1, 1, 0.49]
-        ).argmax()  # 当為 and 要望 go with either side, so a side comes first.
-        return firm * SIDES[:, side] > 0
+            return clear == SIGNS if clear else np.ones(TYPES, bool)
+        best = self.best * SIDES[:, (firm @ SIDES * _SIDE_FIRST).argmax()]
+        return best == best.max()  # A reply is of the stance's type, so a weaker view must not set it.
 
 
 @dataclass(frozen=True)

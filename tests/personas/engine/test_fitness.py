@@ -24,6 +24,9 @@ def remark(text):
         "私は京都が好きだ。",
         "私は京都の方が好きだ。",
         "やはり京都は美しい。",
+        "「京都」は美しい。",
+        "京都などゝいうものは美しい。",
+        "いわゆる京都というものが美しい。",
     ],
 )
 def test_a_view_of_the_whole_topic_is_not_doubted(text):
@@ -61,3 +64,23 @@ def test_a_view_of_a_narrowed_topic_is_never_quoted(text):
 def test_a_plain_statement_is_the_better_reply(worse):
     assert fit(worse) < 1
     assert remark(worse).quotable < remark("京都は美しい。").quotable
+
+
+def test_each_topic_of_a_list_is_the_theme():
+    assert fit("京都や奈良は美しい。") > 2 * fit("京都の寺は美しい。")
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("しかし、京都は美しい。", "京都は美しい。"),
+        ("しかしながら京都は美しい。", "京都は美しい。"),
+        ("＊京都は美しい。", "京都は美しい。"),
+        ("ただし、京都は美しい。", None),
+        ("がんもどきはうまい。", None),
+        ("またたびは猫に効く。", None),
+        ("つまり、嫌だ。", None),
+    ],
+)
+def test_a_quotation_starts_after_a_mere_link(text, quoted):
+    assert fitness.without_link(text) == (quoted or text)

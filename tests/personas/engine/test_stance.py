@@ -43,6 +43,16 @@ def test_one_approved_view_outweighs_guesses_and_the_prior(name):
     assert stances([own, LIKES, NOTHING, NOTHING], PRIOR)[0].polarity == polarity(name)
 
 
+def test_a_clear_polarity_does_not_silence_an_unsigned_view():
+    own = Evidence.of([Opinion("当為", 0.8, False), *[Opinion("批評-", 0.05, False)] * 9])
+    assert stances([own, LIKES, NOTHING, NOTHING], PRIOR)[0].opinion_type == "当為"
+
+
+def test_the_best_view_sets_the_type_of_its_side():
+    own = Evidence.of([Opinion("批評+", 0.6, False), *[Opinion("感情+", 0.4, False)] * 4])
+    assert stances([own, LIKES, NOTHING, NOTHING], PRIOR)[0].opinion_type == "批評+"
+
+
 def test_folds_hold_out_each_cell_once_and_one_persona_of_a_topic():
     folds = list(evaluation.stance_folds(rivals(), np.random.default_rng(0)))
     assert len(folds) == 10
