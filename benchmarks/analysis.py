@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import f1_score
 from tqdm import tqdm
 
-from personas.engine.analysis import CLASSES, Sentence, Target, Topic, polarity
+from personas.engine.analysis import SIGNS, Sentence, Target, Topic, polarity
 from personas.engine.analysis.analyser import WEIGHTS, Analyser, bundled
 from personas.engine.analysis.features import SentenceFeatures
 from personas.engine.analysis.topics import compounds, covering
@@ -26,11 +26,9 @@ from personas.engine.analysis.training.data import Example, Label
 from personas.engine.analysis.training.models import train
 
 JUDGED_TOPIC = 0.3  # In one baseline, an opinion this likely makes its topic a target.
-SIGNS = np.array([polarity(name) for name in CLASSES[1:]])
 
-Row = tuple[
-    str, SupportsFloat, SupportsFloat, str
-]  # A measure, its value, its baseline, and what the baseline is.
+# A measure, its value, its baseline, and what the baseline is.
+Row = tuple[str, SupportsFloat, SupportsFloat, str]
 
 
 @dataclass

@@ -9,7 +9,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from personas import serializers
-from personas.conversing import Answer, Exchange, converse
+from personas.answers import Answer, offer, shown
+from personas.conversing import Exchange, converse
 from personas.engine.analysis import NotJapanese, analyse_text, find_targets
 from personas.models import Cast, Conversation, Persona
 from personas.stage import public_cast, public_persona
@@ -30,7 +31,8 @@ class PersonaReply(APIView):
         """One persona's reply to a message."""
         persona = public_persona(slug)
         exchange, logged = _converse(request, persona.cast, persona)
-        answer = exchange.answers[0]
+        [answer] = shown(persona.cast, exchange.turns, [persona])
+        offer(exchange.stage, answer, exchange.history)
         return Response(logged | _reply(request, answer, exchange) | {"suggestions": answer.suggestions})
 
 
@@ -40,10 +42,10 @@ class CastReply(APIView):
     )
     def post(self, request: Request, slug: str) -> Response:
         """The reply of every persona in a cast to one message."""
-        exchange, logged = _converse(request, public_cast(slug), None)
-        return Response(
-            logged | {"replies": [_reply(request, answer, exchange) for answer in exchange.answers]}
-        )
+        cast = public_cast(slug)
+        exchange, logged = _converse(request, cast, None)
+        answers = shown(cast, exchange.turns, exchange.stage.personas)
+        return Response(logged | {"replies": [_reply(request, answer, exchange) for answer in answers]})
 
 
 class Analyse(APIView):
@@ -82,9 +84,9 @@ def _converse(request: Request, cast: Cast, persona: Persona | None) -> tuple[Ex
     exchange = converse(cast, persona, data["text"], caller, conversation=conversation, **options)
     return exchange, {
         "conversation": exchange.conversation.pk,
-        "impression": exchange.answers[0].turn.impression,
+        "impression": exchange.turns[0].impression,
         "visitor": caller.token,
-        "method": exchange.method,
+        "method": exchange.stage.method,
     }
 
 
@@ -98,7 +100,7 @@ def _reply(request: Request, answer: Answer, exchange: Exchange) -> dict[str, An
         }
     return {
         "persona": turn.persona.slug,
-        "item": answer.item,
+        "item": turn.item,
         "kind": turn.kind,
         "text": answer.text,
         "topic": turn.topic or exchange.subject or None,

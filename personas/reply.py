@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import Self
 
+from django.db.models import QuerySet
+
 from personas.engine.analysis import polarity
 from personas.engine.questions import Act, Message, headword, understand
 from personas.models import Persona, Remark, Turn
 from personas.stage import Stage
 from personas.topics import Basis, Cell, Quote, Topic
+from storysite.prepared import prepared
 
 SUGGESTIONS = 5
 _CHOICES = 6  # Favourites that are fetched in order to pick one.
@@ -31,9 +34,9 @@ class Memory:
     phrases: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, turns: Iterable[Turn]) -> Self:
+    def of(cls, persona: Persona, turns: Iterable[Turn]) -> Self:
         memory = cls()
-        for turn in turns:
+        for turn in (one for one in turns if one.persona_id == persona.pk):
             if turn.key or turn.phrase == "no_view":
                 memory.topic = turn.key
             memory.said.add(turn.digest)
@@ -91,16 +94,20 @@ def _keys(stage: Stage, persona: Persona, memory: Memory, message: Message) -> l
     return [memory.topic] if memory.topic and message.act in (Act.ASK, Act.WHY) else []
 
 
+@prepared
+def _remarks(utterances: list[int]) -> QuerySet:
+    remarks = Remark.objects.filter(utterance__id__in=utterances)
+    return remarks.values_list("utterance", "key", "status", "opinion_type", "predicted", "quotable")
+
+
 def _sides(topics: Iterable[Topic], personas: Iterable[Persona]) -> dict[int, dict[str, int]]:
     """Every side that each candidate utterance takes: 猫は好きだが犬は嫌いだ takes two."""
     quotes = [(topic.key, quote) for topic in topics for one in personas for quote in topic.cell(one).quotes]
-    remarks = Remark.objects.filter(utterance__in=[quote.utterance for _, quote in quotes])
     sides: dict[int, dict[str, int]] = defaultdict(dict)
-    columns = "utterance", "key", "status", "opinion_type", "predicted", "quotable"
-    for row in remarks.values_list(*columns, named=True):
-        guess = row.predicted if row.status in Remark.GUESSED and row.quotable >= _AUDIBLE else ""
-        if side := polarity(row.opinion_type or guess):
-            sides[row.utterance][headword(row.key)] = side
+    for utterance, key, status, label, predicted, quotable in _remarks([one.utterance for _, one in quotes]):
+        guess = predicted if status in Remark.GUESSED and quotable >= _AUDIBLE else ""
+        if side := polarity(label or guess):
+            sides[utterance][headword(key)] = side
     for key, quote in quotes:
         if quote.polarity:
             sides[quote.utterance][headword(key)] = quote.polarity

@@ -5,24 +5,59 @@ newer decisions and their pins, so what is withdrawn or decided counts at once.
 """
 
 from collections.abc import Collection, Iterable
+from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from personas.engine.analysis import CLASSES
+from personas.engine.fitness import without_link
 from personas.engine.model import METHODS, PAPER, CastModel
 from personas.models import Cast, Persona, PinnedStance, Remark
-from personas.topics import Quote, Topic
+from personas.topics import Pin, Quote, Topic
 from storysite.jobs.live import live_model
+from storysite.prepared import prepared
 
 GLANCE = 2  # The remarks on each side that are fetched where a stance is wanted, and not every quotation.
-STYLE_WEIGHT = 0.05  # In the default, beside the probability that a view can be quoted.
+STYLE_WEIGHT = 0.03  # In the default, beside the probability that a view can be quoted.
 
-_OF_UTTERANCE = ("utterance__cast", "utterance__persona", "utterance__text", "utterance__digest")
-_COLUMNS = ("pk", "key", "topic", "status", "opinion_type", "prominence", "utterance", *_OF_UTTERANCE)
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class _Row(NamedTuple):
+    pk: int
+    key: str
+    topic: str
+    status: str
+    opinion_type: str
+    prominence: float
+    utterance: int
+    cast: int
+    persona: int | None
+    text: str
+
+
+@prepared
+def _remarks(listed: list[int], keys: list[str], since: Any) -> QuerySet:
+    """The listed remarks, and those on these topics that were decided too late to be listed."""
+    remarks = Remark.objects.in_use().filter(Q(pk__in=listed) | Q(decided_at__gte=since, key__in=keys))
+    own = ("pk", "key", "topic", "status", "opinion_type", "prominence", "utterance")
+    return remarks.values_list(*own, "utterance__cast", "utterance__persona", "utterance__text")
+
+
+@prepared
+def _pins(cast: int, keys: list[str]) -> QuerySet:
+    pins = PinnedStance.objects.filter(persona__cast=cast, persona__is_public=True, key__in=keys)
+    return pins.values_list("persona", "key", "topic", "opinion_type")
+
+
+def quotation(text: str, status: str) -> str:
+    """What a person approved is quoted whole."""
+    return text if status in Remark.TRUSTED else without_link(text)
 
 
 def public_persona(slug: str) -> Persona:
@@ -73,17 +108,15 @@ class Stage:
         """
         found = {key: Topic(self, key) for key in keys}
         listed = self._choose(found, in_full, only)
-        since = self.cast.subject.live.created_at if self.cast.subject.live else None
-        is_newer = Q(decided_at__gte=since) if since else Q(decided_at__isnull=False)
-        remarks = Remark.objects.in_use().filter(Q(pk__in=listed) | is_newer & Q(key__in=found))
-        for row in sorted(remarks.values_list(*_COLUMNS, named=True)):
-            is_ours = row.utterance__cast == self.cast.pk and row.key in found
-            if is_ours and not self.cast.excludes(row.utterance__text, row.key):
-                found[row.key].quotes[row.utterance__persona].append(self._quote(row, listed.get(row.pk)))
-        pins = PinnedStance.objects.filter(persona__cast=self.cast, persona__is_public=True, key__in=found)
-        for pin in pins:
-            if not self.cast.excludes(pin.topic, pin.key):
-                found[pin.key].pins[pin.persona_id] = pin
+        live = self.cast.subject.live
+        since = connection.ops.adapt_datetimefield_value(live.created_at if live else _LONG_AGO)
+        # No remark has the id 0. With an empty list, nothing would be fetched.
+        for row in map(_Row._make, sorted(_remarks([0, *listed], list(found), since))):
+            if row.cast == self.cast.pk and row.key in found and not self.cast.excludes(row.text, row.key):
+                found[row.key].quotes[row.persona].append(self._quote(row, listed.get(row.pk)))
+        for persona, key, name, opinion_type in _pins(self.cast.pk, list(found)):
+            if not self.cast.excludes(name, key):
+                found[key].pins[persona] = Pin(name, opinion_type)
         return found
 
     def _choose(
@@ -109,10 +142,9 @@ class Stage:
                 rest.speaker.tolist(), rest.id.tolist(), rest.opinions(), strict=True
             ):
                 topic.unfetched[speakers[speaker]][remark] = opinion
-            topic.unlisted = {speakers[at]: counts for at, counts in self.model.unlisted(key).items()}
         return chosen
 
-    def _quote(self, remark: Any, row: int | None) -> Quote:
+    def _quote(self, remark: _Row, row: int | None) -> Quote:
         opinion_type, is_approved = remark.opinion_type, remark.status in Remark.TRUSTED
         quotable, style = 1.0, 0.0
         if self.model and row is not None:
@@ -123,8 +155,7 @@ class Stage:
         return Quote(
             remark.pk,
             remark.utterance,
-            remark.utterance__text,
-            remark.utterance__digest,
+            quotation(remark.text, remark.status),
             remark.topic,
             opinion_type,
             is_approved,

@@ -6,11 +6,10 @@ from enum import StrEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from personas.engine.analysis import polarity
-from personas.engine.stance import CONFIDENT, QUOTABLE, Evidence, Opinion, Stance
-from personas.models import Persona, PinnedStance
+from personas.engine.stance import CONFIDENT, QUOTABLE, Opinion, Stance
+from personas.models import Persona
+from personas.models.utterances import digest_of
 
 if TYPE_CHECKING:
     from personas.stage import Stage
@@ -19,8 +18,7 @@ if TYPE_CHECKING:
 class Quote(NamedTuple):
     remark: int
     utterance: int
-    text: str
-    digest: int
+    text: str  # As it is quoted.
     topic: str
     opinion_type: str  # Empty for a mere mention.
     is_approved: bool
@@ -29,12 +27,21 @@ class Quote(NamedTuple):
     rank: float
 
     @property
+    def digest(self) -> int:
+        return digest_of(self.text)
+
+    @property
     def polarity(self) -> int:
         return polarity(self.opinion_type)
 
     @property
     def is_view(self) -> bool:
         return bool(self.opinion_type) and self.quotable >= QUOTABLE
+
+
+class Pin(NamedTuple):
+    topic: str
+    opinion_type: str
 
 
 class Basis(StrEnum):
@@ -49,9 +56,8 @@ class Topic:
     stage: "Stage"
     key: str
     quotes: dict[int | None, list[Quote]] = field(default_factory=lambda: defaultdict(list))  # By persona.
-    pins: dict[int, PinnedStance] = field(default_factory=dict)
+    pins: dict[int, Pin] = field(default_factory=dict)
     unfetched: dict[int | None, dict[int, Opinion]] = field(default_factory=lambda: defaultdict(dict))
-    unlisted: dict[int | None, np.ndarray] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.pins or any(self.quotes.values()))
@@ -70,7 +76,7 @@ class Topic:
     def cells(self) -> list["Cell"]:
         return [self.cell(persona) for persona in self.stage.personas]
 
-    def evidence(self, persona: int | None) -> Evidence:
+    def _opinions(self, persona: int | None) -> tuple[Opinion, ...]:
         """An opinion that was not fetched counts as long as a better one on its side is still there."""
         fetched = {
             quote.remark: Opinion(quote.opinion_type, quote.quotable, quote.is_approved)
@@ -81,15 +87,15 @@ class Topic:
         rest = {
             key: one for key, one in self.unfetched[persona].items() if polarity(one.opinion_type) in sides
         }
-        return Evidence.of((rest | fetched).values(), self.unlisted.get(persona, 0.0))
+        return tuple((rest | fetched).values())
 
     @cached_property
     def predicted(self) -> dict[int, Stance]:
         model = self.stage.model
         if model is None:
             return {}
-        evidence = [self.evidence(persona) for persona in [*model.personas, None]]
-        return dict(zip(model.personas, model.stances(self.key, evidence, self.stage.method), strict=True))
+        opinions = tuple(map(self._opinions, [*model.personas, None]))
+        return dict(zip(model.personas, model.stances(self.key, opinions, self.stage.method), strict=True))
 
 
 @dataclass
@@ -128,7 +134,7 @@ class Cell:
         others_have = any(quote.is_view for quotes in self.topic.quotes.values() for quote in quotes)
         return Basis.INFERRED if is_confident and others_have and not has_spoken else Basis.NONE
 
-    @property
+    @cached_property
     def opinion_type(self) -> str:
         """Its stance, if that is firm enough to show."""
         return self.stance.opinion_type if self.stance and self.basis is not Basis.NONE else ""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from uuid import UUID
 
-from personas import conversing, reply
-from personas.conversing import Answer
+from personas import reply
+from personas.answers import Answer, offer, shown
 from personas.models import Conversation, Persona, Turn
 from personas.stage import Stage
 from storysite.interactions.models import Impression
@@ -40,7 +40,7 @@ def transcript(
     history = list(conversation.turns.all()) if conversation else []
     first = history[-1].number - (0 if typed else SHOWN_MESSAGES - 1) if history else 0
     recent = [turn for turn in history if turn.number >= first]
-    answers = conversing.shown(stage.cast, recent, [persona] if persona else stage.personas)
+    answers = shown(stage.cast, recent, [persona] if persona else stage.personas)
     logged = Impression.objects.filter(pk__in={turn.impression for turn in recent})
     messages: dict[UUID | None, str] = {}
     reactions: dict[tuple[UUID | None, str], str] = {}
@@ -49,14 +49,14 @@ def transcript(
     ):
         messages[key], reactions[key, item] = text, kind
     for answer in answers:
-        answer.reaction = reactions.get((answer.turn.impression, answer.item), "")
+        answer.reaction = reactions.get((answer.turn.impression, answer.turn.item), "")
     groups = [list(group) for _, group in groupby(answers, lambda answer: answer.turn.number)]
     rounds = [Round(typed or messages.get(group[0].turn.impression, ""), group) for group in groups]
     if not persona:
         return Transcript(rounds, _cast_suggestions(stage, history))
     if not answers:
         return Transcript(rounds, reply.suggestions(stage, persona, reply.Memory()))
-    conversing.offer(stage, answers[-1], history)
+    offer(stage, answers[-1], history)
     return Transcript(rounds, list(answers[-1].suggestions))
 
 

@@ -10,6 +10,7 @@ from personas.forms import MessageForm
 from personas.models import Cast, Persona, Turn
 from personas.stage import Stage, public_cast, public_persona
 from personas.transcript import transcript
+from storysite.interactions import recording
 from storysite.interactions.callers import page_caller
 from storysite.interactions.models import Reaction
 
@@ -76,7 +77,7 @@ def react(request: HttpRequest, conversation: UUID, turn: int) -> HttpResponse:
     found = get_object_or_404(turns.select_related("persona__cast"), pk=turn, conversation=conversation)
     if (kind := request.POST.get("kind")) not in REACTIONS:
         raise Http404
-    conversing.react(found, Reaction.Kind(kind), caller)
+    recording.react(caller, found.impression, Reaction.Kind(kind), found.item)
     if request.headers.get("HX-Request"):
         return render(request, "personas/_reactions.html", {"turn": found, "reaction": kind})
     name, owner = ("cast", found.persona.cast) if "cast" in request.POST else ("persona", found.persona)

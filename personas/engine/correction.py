@@ -9,12 +9,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .analysis import CLASSES, polarity
-from .counts import softmax
+from .analysis import CLASSES, SIGNS, softmax
 from .remarks import SCORE_TYPE, class_numbers
 
 PENALTY = 1.0
-_SIGNS = np.array([polarity(name) for name in CLASSES])
+_SIGNS = np.append(0, SIGNS)  # Of each of CLASSES.
 _SAME_SIDE = np.equal.outer(_SIGNS, _SIGNS) & (np.arange(len(CLASSES)) > 0)
 
 

@@ -5,10 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from .analysis import OPINION_TYPES, polarity
+from .analysis import OPINION_TYPES, SIGNS
 
 TYPES = len(OPINION_TYPES)
-SIGNS = np.array([polarity(name) for name in OPINION_TYPES])
 SIDES = np.equal.outer(SIGNS, [1, -1, 0]).astype(float)  # (types, 3): for, against, unsigned.
 
 CLEAR_OPINIONS = 5
@@ -68,10 +67,6 @@ def normalised(weights: np.ndarray, axis: int = -1) -> np.ndarray:
     """Scaled to sum to 1 along `axis`. All zeros become uniform."""
     weights = weights + 1e-100
     return weights / weights.sum(axis, keepdims=True)
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    return normalised(np.exp(logits - logits.max(-1, keepdims=True)))
 
 
 def rank_within(group: np.ndarray) -> np.ndarray:

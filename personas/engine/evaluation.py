@@ -9,7 +9,8 @@ import numpy as np
 from scipy.special import comb
 
 from . import prior, product_model, ranker
-from .counts import SIDES, SIGNS, Cells, clear_polarity
+from .analysis import SIGNS
+from .counts import SIDES, Cells, clear_polarity
 from .prior import Prior
 from .ranker import Sample
 from .remarks import Remarks

@@ -8,8 +8,9 @@ from scipy import sparse
 from corpora.text.tokens import morphemes
 
 from . import prior, product_model, ranker
+from .analysis import SIGNS
 from .correction import Correction
-from .counts import SIGNS, Cells, rank_within
+from .counts import Cells, rank_within
 from .model import METHODS, CastModel, Topics
 from .ranker import Line, Sample
 from .remarks import Remarks

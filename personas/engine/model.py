@@ -1,7 +1,8 @@
 """Everything that a cast learns, as one bundle. It holds no utterance, only the ids of the best remarks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields, is_dataclass
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +12,11 @@ from .counts import Cells
 from .prior import Prior
 from .product_model import ProductModel
 from .remarks import Remarks
-from .stance import Evidence, Stance, stances
+from .stance import Evidence, Opinion, Stance, stances
 
 DEFAULT, PAPER = METHODS = ("default", "paper")
+
+Opinions = tuple[tuple[Opinion, ...], ...]  # Each persona's on one topic and, last, the unattributed.
 
 
 @dataclass(frozen=True)
@@ -52,18 +55,19 @@ class CastModel:
         """A topic's rows in the shortlist."""
         return _rows(self.shortlist.topic, self.topics.number(key))
 
-    def unlisted(self, key: str) -> dict[int, np.ndarray]:
-        """By speaker, the counts of a topic's other opinions."""
-        rows = _rows(self.fainter.topic, self.topics.number(key))
-        return {int(self.fainter.speaker[row]): self.fainter.counts[row] for row in rows}
+    @cached_property
+    def stances(self) -> Callable[[str, Opinions, str], list[Stance]]:
+        """Each persona's stance. The opinions are part of the cache's key, so nothing stale is served."""
+        return lru_cache(maxsize=2048)(self._stances)
 
-    def stances(self, key: str, evidence: Sequence[Evidence], method: str) -> list[Stance]:
-        """Each persona's stance, given every persona's evidence and, last, the unattributed."""
+    def _stances(self, key: str, opinions: Opinions, method: str) -> list[Stance]:
         number = self.topics.number(key)
-        if method == DEFAULT or number is None:
-            return stances(evidence, self.prior)
-        everyone = np.arange(len(self.personas))
-        return list(map(Stance.likeliest, self.product.predict(np.full_like(everyone, number), everyone)))
+        if method == PAPER and number is not None:
+            everyone = np.arange(len(self.personas))
+            return list(map(Stance.likeliest, self.product.predict(np.full_like(everyone, number), everyone)))
+        rows = _rows(self.fainter.topic, number)
+        fainter = {int(self.fainter.speaker[row]): self.fainter.counts[row] for row in rows}
+        return stances([Evidence.of(own, fainter.get(at, 0)) for at, own in enumerate(opinions)], self.prior)
 
     def to_bundle(self) -> dict[str, Any]:
         bundle: dict[str, Any] = {}

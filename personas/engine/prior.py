@@ -10,7 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from .counts import SIDES, TYPES, Cells, normalised, softmax, sum_by
+from .analysis import softmax
+from .counts import SIDES, TYPES, Cells, normalised, sum_by
 
 CLASS_CHOICES = (1, 2, 4, 8)
 ECHO_CHOICES = (0.0, 0.05, 0.15, 0.4, 1.0)

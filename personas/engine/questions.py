@@ -11,7 +11,7 @@ from typing import NamedTuple
 from corpora.text.tokens import Morpheme, morphemes
 
 from .analysis import analyse, is_japanese
-from .analysis.dependency import FUNCTION_POS, SYMBOL_POS
+from .analysis.dependency import FUNCTION_POS, NOMINAL_POS, SYMBOL_POS
 from .model import Topics
 from .remarks import key_of
 from .vocabulary import ASPECTS, BROADER, FRAMING, KINDS, LIGHT, PARAPHRASES, REACTING, SYNONYMS
@@ -71,7 +71,6 @@ _MARKS = (
 _BEFORE_TTE = re.compile("[一-鿿]{2,8}(?=って)")  # 方言って is cut into 方 and 言って.
 _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
-_NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞"})
 _GLUE = FUNCTION_POS | SYMBOL_POS
 
 
@@ -119,6 +118,10 @@ def meanings(word: str) -> list[str]:
 def headword(key: str) -> str:
     """One key for all of a topic's synonyms."""
     return _synonyms().get(key, [key])[0]
+
+
+def in_katakana(text: str) -> str:
+    return text.translate(_TO_KATAKANA)
 
 
 @cache
@@ -170,7 +173,7 @@ def _subjects(text: str, topics: Topics | None) -> list[Subject]:
 def _known(word: str, topics: Topics) -> list[str]:
     keys = [key for key in meanings(word) if topics.number(key) is not None]
     if not keys and len(word) > 1 and _KANA.fullmatch(word):
-        return topics.sounding_like(word.translate(_TO_KATAKANA))
+        return topics.sounding_like(in_katakana(word))
     return keys
 
 
@@ -217,4 +220,4 @@ def _compounds(words: Sequence[Morpheme]) -> Iterator[tuple[int, int]]:
 
 
 def _names(word: Morpheme) -> bool:
-    return word.pos in _NOMINAL and word.surface not in FRAMING
+    return word.pos in NOMINAL_POS and word.surface not in FRAMING

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from personas.engine import product_model
 from personas.engine.analysis import OPINION_TYPES
 from personas.engine.model import DEFAULT, PAPER
+from personas.engine.questions import in_katakana
 from personas.engine.remarks import LONGEST_TOPIC, key_of
 from storysite.jobs.subjects import Trainable, TrainableQuerySet, TrainingInput, TrainingInputQuerySet
 
@@ -80,11 +81,8 @@ class Cast(Trainable):
         return set(map(_folded, words)), set(map(key_of, words))
 
 
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
-
-
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().translate(_TO_HIRAGANA)
+    return in_katakana(unicodedata.normalize("NFKC", text).casefold())
 
 
 class PersonaQuerySet(TrainingInputQuerySet["Persona"]):

@@ -54,3 +54,9 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"
+
+    @property
+    def item(self) -> str:
+        """Its name in the log: who spoke, the kind of reply, and which remark or which inferred stance."""
+        which = str(self.remark_id or self.phrase or self.key)
+        return ":".join(filter(None, [self.persona.slug, self.kind, which]))

@@ -52,6 +52,18 @@ def test_a_view_links_to_its_source(talk, client):
     assert "猫が大好きだ。" in client.get(sources["猫が大好きだ。"]["url"]).text
 
 
+def test_a_link_to_the_sentence_before_is_left_out_unless_approved(talk, load, train, cast, client):
+    load("haru", [{"text": "しかし、私は桃が大好きだ。"}, {"text": "私は桃が大好きだ。"}])
+    load("aki", [{"text": "しかし、私は桃が嫌いだ。"}])
+    train(cast)
+    assert [reply["kind"] for reply in everything_on(talk(), "桃は？")[:2]] == ["view", "unknown"]
+    reply = talk("aki")("桃は？")
+    assert reply["text"] == "私は桃が嫌いだ。"
+    assert "しかし、私は桃が嫌いだ。" in client.get(reply["source"]["url"]).text
+    reviewing.approve(Remark.objects.get(key="桃", utterance__persona__slug="aki"), "感情-")
+    assert talk("aki")("桃は？")["text"] == "しかし、私は桃が嫌いだ。"
+
+
 def test_it_follows_a_topic_across_turns(talk):
     say = talk()
     say("ネコってどう思う？")

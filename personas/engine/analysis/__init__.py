@@ -11,7 +11,8 @@ from .analyser import (
     is_japanese,
     score_pairs,
 )
-from .opinion_types import CLASSES, OPINION_TYPES, polarity
+from .network import softmax
+from .opinion_types import CLASSES, OPINION_TYPES, SIGNS, polarity
 from .targets import Target
 from .topics import topic_key
 
@@ -20,6 +21,7 @@ WEIGHTS_VERSION = (WEIGHTS / "VERSION").read_text().strip()  # Changes whenever 
 __all__ = [
     "CLASSES",
     "OPINION_TYPES",
+    "SIGNS",
     "WEIGHTS_VERSION",
     "NotJapanese",
     "Sentence",
@@ -31,5 +33,6 @@ __all__ = [
     "is_japanese",
     "polarity",
     "score_pairs",
+    "softmax",
     "topic_key",
 ]

@@ -11,6 +11,7 @@ from corpora.text.tokens import Morpheme
 from .network import Features, Network
 
 FUNCTION_POS = frozenset({"助詞", "助動詞"})
+NOMINAL_POS = frozenset({"名詞", "接頭辞", "接尾辞"})
 SYMBOL_POS = frozenset({"補助記号", "記号", "空白"})
 MAX_PATH_DISTANCE = 12  # In words. Keeps the 2-grams of an endless sentence linear in its length.
 

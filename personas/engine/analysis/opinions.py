@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from .network import Features, Network, softmax
-from .opinion_types import CLASSES, polarity
+from .opinion_types import CLASSES, SIGNS
 
 OUTCOMES = [(name, alone) for name in CLASSES for alone in (False, True)]
 # Below a half, because a missed opinion is lost, while a doubtful one still carries its low confidence.
 MIN_POLARITY_PROBABILITY = 1 / 3
 
-_SIGNS = np.array([polarity(name) for name in CLASSES[1:]])
-_SAME_POLARITY = np.equal.outer(_SIGNS, _SIGNS).astype(np.float32)
+_SAME_POLARITY = np.equal.outer(SIGNS, SIGNS).astype(np.float32)
 
 
 @dataclass(frozen=True, slots=True)

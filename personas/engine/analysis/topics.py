@@ -9,7 +9,7 @@ import pycrfsuite
 
 from corpora.text.tokens import Morpheme, morphemes
 
-from .dependency import FUNCTION_POS, SYMBOL_POS, script
+from .dependency import FUNCTION_POS, NOMINAL_POS, SYMBOL_POS, script
 
 BEGIN, INSIDE, OUTSIDE = "B-T", "I-T", "O"
 _REACH = 5  # Morphemes on either side.
@@ -25,7 +25,6 @@ _ADVERBIAL = frozenset({
     "皆", "元来", "本来", "実際", "一番", "一体", "大体", "大抵", "正直", "絶対", "本当", "一方", "為", "時",
     "後", "以来", "場合", "ガチ", "無し",
 })  # fmt: skip
-_NOMINAL_POS = frozenset({"名詞", "接頭辞", "接尾辞"})
 
 Span = tuple[int, int]
 
@@ -159,7 +158,7 @@ def find_topic(text: str, words: Sequence[Morpheme], topic: str) -> Span | None:
     if not found:
         key = topic_key(topic)
         nominal = (
-            span for span in ranges if all(word.pos in _NOMINAL_POS for word in words[span[0] : span[1]])
+            span for span in ranges if all(word.pos in NOMINAL_POS for word in words[span[0] : span[1]])
         )
         found = [span for span in nominal if topic_key(spelt[span]) == key]
     return min(found, key=lambda span: span[1] == len(words) or words[span[1]].pos != "助詞", default=None)
