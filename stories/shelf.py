@@ -11,6 +11,7 @@ from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.functional import cached_property
 
 from corpora.models import Corpus, Document
 from stories.engine import StoryModel
@@ -56,7 +57,7 @@ class Shelf:
     def version(self) -> int | None:
         return self.live.version if self.live else None
 
-    @property
+    @cached_property
     def recommender(self) -> Recommender:
         return getattr(self.corpus, "recommender", None) or Recommender()
 

@@ -19,3 +19,4 @@ def when_ready(_server: object) -> None:
     import_module("storysite.urls")
     import_module("personas.engine.analysis").analyse(["猫が好きだ。"])
     gc.freeze()
+    gc.set_threshold(10_000)  # A request then seldom lives to see a collection.

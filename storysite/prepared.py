@@ -4,6 +4,7 @@ Building a queryset takes Django ten times as long as the database takes to answ
 takes Postgres longer than that answer too.
 """
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, wraps
@@ -33,10 +34,13 @@ def prepared(build: Callable[..., QuerySet]) -> Callable[..., list[tuple[Any, ..
     def statement(lengths: tuple[int | None, ...]) -> tuple[str, tuple[Any, ...]]:
         blanks = (RawSQL("%s", [_Blank(index)]) for index in count())
         arguments = [next(blanks) if n is None else [next(blanks) for _ in range(n)] for n in lengths]
-        return build(*arguments).query.sql_with_params()
+        found = build(*arguments)
+        sql, parameters = found.query.sql_with_params()
+        return _in_one_cell(sql, len(found.query.selected)) if _is_packed(lengths) else sql, parameters
 
     @wraps(build)
     def rows(*arguments: Any) -> list[tuple[Any, ...]]:
+        arguments = tuple(_padded(each) if isinstance(each, list) else each for each in arguments)
         lengths = tuple(len(argument) if isinstance(argument, list) else None for argument in arguments)
         if 0 in lengths:
             return []
@@ -45,9 +49,25 @@ def prepared(build: Callable[..., QuerySet]) -> Callable[..., list[tuple[Any, ..
         sql, parameters = statement(lengths)
         with _cursor() as cursor:
             cursor.execute(sql, [values[p.index] if isinstance(p, _Blank) else p for p in parameters])
-            return cursor.fetchall()
+            found = cursor.fetchall()
+        return list(map(tuple, json.loads(found[0][0]))) if _is_packed(lengths) else found
 
     return rows
+
+
+def _padded(items: list[Any]) -> list[Any]:
+    """Long lists come in few lengths, and so need few statements."""
+    return items + items[-1:] * (-len(items) % 32) if len(items) > 32 else items
+
+
+def _is_packed(lengths: tuple[int | None, ...]) -> bool:
+    """sqlite3 hands the GIL to another thread at every cell, so a list's rows are fetched as one."""
+    return any(lengths) and connection.vendor == "sqlite"
+
+
+def _in_one_cell(sql: str, width: int) -> str:
+    columns = ", ".join(f"c{number}" for number in range(width))
+    return f"WITH found({columns}) AS ({sql}) SELECT json_group_array(json_array({columns})) FROM found"
 
 
 def insert(row: Model) -> None:

@@ -1,5 +1,6 @@
 """Everything that a training produces."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -72,7 +73,7 @@ class StoryModel:
 
     def row(self, key: int) -> int:
         """-1 for an unknown key."""
-        at = int(self.keys.searchsorted(key))
+        at = bisect_left(self.keys.data, key)
         return at if at < len(self.keys) and self.keys[at] == key else -1
 
     def rows(self, keys: Iterable[int]) -> np.ndarray:

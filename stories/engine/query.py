@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 
 MAX_BRIDGES = 20
 
@@ -46,16 +45,18 @@ class Reason:
     terms: tuple[str, ...] = ()  # Readable shared words, strongest first. Any kind may have them.
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Suggestion:
     key: int
     score: float  # Higher is better within one list. A share of 1 for `default`, a cosine for `paper`.
     why: Reason | Callable[[], Reason] = field(compare=False, repr=False)
 
-    @cached_property
+    @property
     def reason(self) -> Reason:
         """Worked out when first asked for, as many suggestions are never shown."""
-        return self.why() if callable(self.why) else self.why
+        if callable(self.why):
+            self.why = self.why()
+        return self.why
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,10 @@ def readable(model: StoryModel, vector: Vector, limit: int) -> list[tuple[str, f
     """The labels and weights of the heaviest terms. A compound stands in for its parts."""
     vocabulary = model.analysis.vocabulary
     heaviest = best(vector.weights, 2 * limit + 1)
-    weights = [weight for weight in vector.weights.take(heaviest).tolist() if weight > 0]
-    terms = vector.terms.take(heaviest[: len(weights)])
+    weights = [weight for weight in vector.weights[heaviest].tolist() if weight > 0]
+    terms = vector.terms[heaviest[: len(weights)]]
     labels = vocabulary.labels.pick(terms.tolist())
-    wholes = sorted(compress(labels, vocabulary.is_compound.take(terms).tolist()), key=len, reverse=True)
+    wholes = sorted(compress(labels, vocabulary.is_compound[terms].tolist()), key=len, reverse=True)
     shown: dict[str, float] = {}
     for label, weight in zip(labels, weights, strict=True):
         if len(shown) == limit:

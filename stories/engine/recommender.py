@@ -1,5 +1,7 @@
 """Method `default` for the next page."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from stories.engine.arrays import best, log_softmax
@@ -32,7 +34,7 @@ def rank(model: StoryModel, story: Story, limit: int) -> Ranking:
     chosen = best(scores, limit)
 
     def explain(document: int) -> Reason:
-        at = int(rows.searchsorted(document))
+        at = bisect_left(rows.data, document)
         return steered_reason(at) or Reason(
             _strongest_evidence(evidence, at, gain_from_readers[at]),
             leading_terms(model, evidence.overlap(document)),

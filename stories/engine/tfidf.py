@@ -137,9 +137,9 @@ class Basis:
     def product(self, probe: np.ndarray, document: int) -> Vector:
         """What each shared term adds to one of those dot products."""
         terms, weights = row(self.space.vectors, document)
-        slots = self.slot.take(terms)
+        slots = self.slot[terms]
         [shared] = slots.nonzero()
-        return Vector(terms[shared], weights[shared] * probe.take(slots[shared]))
+        return Vector(terms[shared], weights[shared] * probe[slots[shared]])
 
 
 def build_spaces(analysis: Analysis) -> tuple[PaperSpace, Space]:

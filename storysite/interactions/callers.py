@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property
 from uuid import UUID, uuid4
 
 from crawlerdetect import CrawlerDetect
@@ -13,6 +12,7 @@ from django.core import signing
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
+from django.utils.functional import cached_property
 from rest_framework.request import Request
 
 from storysite.interactions.models import Traffic, Visitor
