@@ -12,18 +12,18 @@ schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNego
 api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view())
 
 api: list[URLPattern | URLResolver] = [
+    path("", include("stories.api_urls")),
+    path("", include("storysite.interactions.api_urls")),
+    path("", include("personas.api_urls")),
+    path("", include("corpora.api_urls")),
     path("schema/", schema, name="schema"),
     path("docs/", api_docs, name="api-docs"),
-    path("", include("storysite.interactions.api_urls")),
-    path("", include("corpora.api_urls")),
-    path("", include("stories.api_urls")),
-    path("", include("personas.api_urls")),
 ]
 
 urlpatterns = [
-    path("healthz", views.healthz),
-    path("admin/", admin.site.urls),
     path("api/v1/", include(api)),
+    path("admin/", admin.site.urls),
+    path("healthz", views.healthz),
     path("i18n/", include("django.conf.urls.i18n")),
     path("", include("storysite.interactions.urls")),
     path("", include("personas.urls")),

@@ -40,10 +40,11 @@ class Caller:
     keeps_cookies: bool = True
     privacy_control: bool = False
     prefetching: bool = False  # The browser asks ahead of time, and the visitor may never look.
+    sent_token: str = ""
 
     @property
     def token(self) -> str:
-        return signing.Signer(salt=COOKIE).sign(self.id.hex)
+        return self.sent_token or signing.Signer(salt=COOKIE).sign(self.id.hex)
 
     @property
     def logged_id(self) -> UUID | None:
@@ -73,8 +74,9 @@ def api_caller(request: Request, token: str = "") -> Caller:
 
 
 def _identify(request: HttpRequest, token: str, *, is_bot: bool, keeps_cookies: bool) -> Caller:
+    token = token or request.COOKIES.get(COOKIE, "")
     try:
-        known = UUID(signing.Signer(salt=COOKIE).unsign(token or request.COOKIES.get(COOKIE, "")))
+        known = UUID(signing.Signer(salt=COOKIE).unsign(token))
     except signing.BadSignature:
         known = None
     traffic = Traffic.STAFF if request.user.is_staff else Traffic.BOT if is_bot else Traffic.HUMAN
@@ -85,6 +87,7 @@ def _identify(request: HttpRequest, token: str, *, is_bot: bool, keeps_cookies: 
         keeps_cookies=keeps_cookies,
         privacy_control=request.headers.get("Sec-GPC") == "1",
         prefetching=any("prefetch" in request.headers.get(name, "") for name in _PURPOSE_HEADERS),
+        sent_token=token if known else "",
     )
 
 
