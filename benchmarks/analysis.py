@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import f1_score
 from tqdm import tqdm
 
-from personas.engine.analysis import SIGNS, Sentence, Target, Topic, polarity
+from personas.engine.analysis import SIGNS, Sentence, Topic, polarity
 from personas.engine.analysis.analyser import WEIGHTS, Analyser, bundled
 from personas.engine.analysis.features import SentenceFeatures
 from personas.engine.analysis.topics import compounds, covering
@@ -36,7 +36,6 @@ class HeldOut:
     views: list[tuple[Label, Topic]] = field(default_factory=list)
     blogs: list[tuple[Example, Sentence]] = field(default_factory=list)
     trees: list[tuple[dict[str, Any], SentenceFeatures]] = field(default_factory=list)
-    targets: list[list[Target]] = field(default_factory=list)  # Those found in each of `blogs`.
 
 
 def cross_validate(folder: Path) -> HeldOut:
@@ -49,9 +48,8 @@ def cross_validate(folder: Path) -> HeldOut:
         unseen = [example for example in examples if example.group in groups]
         held.views += judged(analyser, [example for example in unseen if example.source == "essay-views"])
         blogs = [example for example in unseen if example.source == "knbc"]
-        sentences = analyser.analyse([example.text for example in blogs])
+        sentences = analyser.analyse([example.text for example in blogs], with_targets=True)
         held.blogs += zip(blogs, sentences, strict=True)
-        held.targets += analyser.targets(sentences)
         held.trees += parsed(analyser, [example.record for example in blogs])
     return held
 
@@ -129,14 +127,14 @@ def blog_rows(blogs: Sequence[tuple[Example, Sentence]]) -> Iterator[Row]:
     yield "KNBC: sentence polarity", right, commonest_share([sign for sign, _ in signed]), "commonest"
 
 
-def target_rows(blogs: Sequence[tuple[Example, Sentence]], found: Sequence[list[Target]]) -> Iterator[Row]:
+def target_rows(blogs: Sequence[tuple[Example, Sentence]]) -> Iterator[Row]:
     targets, topics, every = set(), set(), set()
     for at, (example, sentence) in enumerate(blogs):
         words = sentence.tree.words
         targets |= {(at, *label.span) for label in example.labels if label.span}
         every |= {(at, words[start].start, words[end - 1].end) for start, end in compounds(words)}
         topics |= {(at, t.start, t.end) for t in sentence.topics if 1 - t.scores[0] >= JUDGED_TOPIC}
-    chosen = {(at, target.start, target.end) for at, own in enumerate(found) for target in own}
+    chosen = {(at, target.start, target.end) for at, (_, one) in enumerate(blogs) for target in one.targets}
     yield "KNBC: target chunks, F1", f1(chosen, targets), f1(every, targets), "every noun compound"
     yield "  topics with a likely opinion, as targets", f1(topics, targets), f1(every, targets), "the same"
 
@@ -189,7 +187,7 @@ def main() -> None:
     rows = [
         *view_rows(held.views),
         *blog_rows(held.blogs),
-        *target_rows(held.blogs, held.targets),
+        *target_rows(held.blogs),
         arc_row("KNBC", held.trees),
         arc_row("wikipedia-trees", wikipedia),
         *written_rows("plain sentences", [example for example in test if example.group == "plain"]),

@@ -30,10 +30,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--sentences", type=int, default=3000)
+    parser.add_argument("--no-targets", action="store_true", help="as training and replies analyse")
     options = parser.parse_args()
     ginza = spacy.load("ja_ginza")
     contenders = {
-        "analysis": analyse,
+        "analysis": lambda sentences: analyse(sentences, with_targets=not options.no_targets),
         "GiNZA": lambda sentences: list(ginza.pipe(sentences)),
         "GiNZA without named entities": lambda sentences: list(ginza.pipe(sentences, disable=["ner"])),
         "morphemes alone": lambda sentences: [morphemes(sentence) for sentence in sentences],

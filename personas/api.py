@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from personas import serializers
 from personas.answers import Answer, offer, shown
 from personas.conversing import Exchange, converse
-from personas.engine.analysis import NotJapanese, analyse_text, find_targets
+from personas.engine.analysis import NotJapanese, analyse_text
 from personas.models import Cast, Conversation, Persona
 from personas.stage import public_cast, public_persona
 from storysite.api import Problem, validated
@@ -64,9 +64,9 @@ class Analyse(APIView):
                 "confidence": sentence.confidence,
                 "stands_alone": sentence.stands_alone,
                 "views": [topic for topic in sentence.topics if topic.opinion_type],
-                "targets": targets,
+                "targets": sentence.targets,
             }
-            for sentence, targets in zip(sentences, find_targets(sentences), strict=True)
+            for sentence in sentences
         ]
         return Response(serializers.AnalyseResponse({"sentences": rows}).data)
 

@@ -37,10 +37,14 @@ _AFTERTHOUGHT = re.compile(
 
 
 # These only tie a sentence to the one before. ただし and もっとも say that it is a proviso, so they stay.
+_ALWAYS_A_LINK = (
+    "(?:しかし|然し|併し)(?:ながら)?|けれども?|ところ[がで]|そう?して|しかも|したがって|従って|すなわち"
+    "|即ち|要するに|だが|だから|ですから|つまり"
+)
+_LINK_BEFORE_COMMA = "さて|それゆえ|それ故|ゆえに|故に|また|又|でも|が|そこで|それで|なお|尚"
+# Hiragana may be the same word going on: そうしておけば.
 _LINK = re.compile(
-    "(?:[＊・]|(?:しかしながら|しかし|然し|併し|けれども|ところが|ところで|そして|そうして|しかも|したがって"
-    "|従って|すなわち|即ち|要するに)[、，]?|(?:けれど|だが|さて|だから|ですから|つまり|それゆえ|それ故|ゆえに"
-    "|故に|また|又|でも|が|そこで|それで|なお|尚)[、，])(?=.{5})"
+    f"(?:[＊・]|(?:{_ALWAYS_A_LINK}|{_LINK_BEFORE_COMMA})[、，]|(?:{_ALWAYS_A_LINK})(?=[一-鿿ァ-ヺ]))+(?=.{{5}})"
 )
 
 

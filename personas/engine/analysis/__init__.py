@@ -7,7 +7,6 @@ from .analyser import (
     Topic,
     analyse,
     analyse_text,
-    find_targets,
     is_japanese,
     score_pairs,
 )
@@ -29,7 +28,6 @@ __all__ = [
     "Topic",
     "analyse",
     "analyse_text",
-    "find_targets",
     "is_japanese",
     "polarity",
     "score_pairs",

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -16,11 +16,11 @@ from corpora.text.tokens import morphemes
 from .dependency import SYMBOL_POS, Parser, Tree
 from .features import SentenceFeatures
 from .lexicon import Lexicon
-from .network import Features, Network
+from .network import Network
 from .opinion_types import OPINION_TYPES
 from .opinions import Judgement, judge
-from .targets import Target, candidates, likely_targets
-from .topics import Span, TopicChunker, covering, find_topic, topic_key
+from .targets import Target, likely_targets
+from .topics import Span, TopicChunker, find_topic, topic_key
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -68,6 +68,7 @@ class Sentence:
     scores: tuple[float, ...] = (1.0, *[0.0] * len(OPINION_TYPES))
     is_question: bool = False
     tree: Tree = field(default=Tree((), ()), repr=False)
+    targets: Sequence[Target] = ()  # If asked for: the noun compounds that it is likely to judge, best first.
 
     @property
     def lemmas(self) -> list[str]:
@@ -84,10 +85,10 @@ class Reader:
 
     def read(self, texts: Sequence[str]) -> list[SentenceFeatures]:
         trees = self.parser.parse([morphemes(text) for text in texts])
-        return [self.describe(text, tree) for text, tree in zip(texts, trees, strict=True)]
-
-    def describe(self, text: str, tree: Tree) -> SentenceFeatures:
-        return SentenceFeatures(text, tree, self.lexicon.cues(text, tree.words))
+        return [
+            SentenceFeatures(text, tree, self.lexicon.cues(text, tree.words))
+            for text, tree in zip(texts, trees, strict=True)
+        ]
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ class Analyser:
     classifier: Network
     target_scorer: Network
 
-    def analyse(self, texts: Sequence[str], topics: Sequence[Sequence[str]] | None = None) -> list[Sentence]:
+    def analyse(
+        self, texts: Sequence[str], topics: Sequence[Sequence[str]] | None = None, with_targets: bool = False
+    ) -> list[Sentence]:
         found = [Sentence(text) for text in texts]
         japanese = (at for at, text in enumerate(texts) if is_japanese(text))
         while batch := list(islice(japanese, _BATCH)):
@@ -106,7 +109,11 @@ class Analyser:
                 self.chunker.spans(reading.tree.words) if topics is None else _locate(reading, topics[at])
                 for at, reading in zip(batch, readings, strict=True)
             ]
-            for at, sentence in zip(batch, self.judge(readings, spans), strict=True):
+            sentences = self.judge(readings, spans)
+            if with_targets:
+                targets = likely_targets(self.target_scorer, self.classifier, readings, spans)
+                sentences = [replace(one, targets=own) for one, own in zip(sentences, targets, strict=True)]
+            for at, sentence in zip(batch, sentences, strict=True):
                 found[at] = sentence
         return found
 
@@ -125,19 +132,6 @@ class Analyser:
             verdict = view.opinion_type, view.confidence, whole.stands_alone, whole.scores
             sentences.append(Sentence(reading.text, topics, *verdict, reading.is_question, reading.tree))
         return sentences
-
-    def targets(self, sentences: Sequence[Sentence]) -> list[list[Target]]:
-        found = []
-        for start in range(0, len(sentences), _BATCH):
-            batch = [(one.text, self._candidates(one)) for one in sentences[start : start + _BATCH]]
-            found += likely_targets(self.target_scorer, self.classifier, batch)
-        return found
-
-    def _candidates(self, sentence: Sentence) -> dict[Span, Features]:
-        if not sentence.tree.words:
-            return {}
-        topics = {covering(sentence.tree.words, topic.start, topic.end) for topic in sentence.topics}
-        return candidates(self.reader.describe(sentence.text, sentence.tree), topics)
 
     def save(self, folder: Path) -> None:
         parser, lexicon = self.reader.parser, self.reader.lexicon
@@ -169,22 +163,17 @@ def bundled() -> Analyser:
     return Analyser.load(WEIGHTS)
 
 
-def analyse(sentences: Iterable[str]) -> list[Sentence]:
+def analyse(sentences: Iterable[str], *, with_targets: bool = False) -> list[Sentence]:
     """One result for each sentence. One that is not Japanese has no topics and no opinion."""
-    return bundled().analyse(list(sentences))
+    return bundled().analyse(list(sentences), with_targets=with_targets)
 
 
 def analyse_text(text: str) -> list[Sentence]:
-    """Splits `text` into sentences and analyses them. Raises `NotJapanese` if none of them is."""
+    """Splits `text` into sentences and analyses them, with targets. Raises `NotJapanese` if none is."""
     sentences = split_sentences(text)
     if not any(map(is_japanese, sentences)):
         raise NotJapanese
-    return analyse(sentences)
-
-
-def find_targets(sentences: Sequence[Sentence]) -> list[list[Target]]:
-    """The noun compounds that each analysed sentence is likely to judge, best first."""
-    return bundled().targets(sentences)
+    return analyse(sentences, with_targets=True)
 
 
 def score_pairs(pairs: Iterable[tuple[str, str]]) -> list[Topic | None]:

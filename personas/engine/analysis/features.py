@@ -48,6 +48,7 @@ class SentenceFeatures:
         self.is_question = bool(_QUESTION.search(text)) and _NOT_ASKING.isdisjoint(self._spoken[-3:])
         self._frame = self._find_frame()
         self._style = self._find_style()
+        self._topics: dict[Span, Features] = {}
         self._shared = [*self._opening(), *self._closing(), *self._contents()]
 
     def of_sentence(self) -> Features:
@@ -65,6 +66,12 @@ class SentenceFeatures:
         return [*row, *self._main_verdict(*main, f"s{distance}")]
 
     def of_topic(self, span: Span) -> Features:
+        """Kept, since most topics are asked for again as targets."""
+        if span not in self._topics:
+            self._topics[span] = self._describe_topic(span)
+        return self._topics[span]
+
+    def _describe_topic(self, span: Span) -> Features:
         _, end = span
         own = self._owner[end - 1]
         path = self.tree.path_to_root(own)

@@ -23,7 +23,7 @@ class Target:
     score: float  # From MIN_TARGET_SCORE to 1.
 
 
-def candidates(reading: SentenceFeatures, topics: Container[Span | None]) -> dict[Span, Features]:
+def candidates(reading: SentenceFeatures, topics: Container[Span]) -> dict[Span, Features]:
     """Each noun compound's features, by its character offsets. `topics` are ranges of words."""
     words = reading.tree.words
     spans = compounds(words)
@@ -39,16 +39,22 @@ def candidates(reading: SentenceFeatures, topics: Container[Span | None]) -> dic
 
 
 def likely_targets(
-    scorer: Network, classifier: Network, sentences: Sequence[tuple[str, dict[Span, Features]]]
+    scorer: Network,
+    classifier: Network,
+    readings: Sequence[SentenceFeatures],
+    topics: Sequence[Container[Span]],
 ) -> list[list[Target]]:
     """Best first. The scorer knows where targets stand, and the classifier what an opinion is."""
-    rows = [row for _, found in sentences for row in found.values()]
-    is_target = softmax(scorer.logits(rows))[:, 1]
-    is_judged = np.array([sum(judgement.scores[1:]) for judgement in judge(classifier, rows)])
-    scores = iter((is_target ** (1 - _OPINION_SHARE) * is_judged**_OPINION_SHARE).tolist())
+    sentences = list(map(candidates, readings, topics))
+    rows = [row for found in sentences for row in found.values()]
+    blended = softmax(scorer.logits(rows))[:, 1] ** (1 - _OPINION_SHARE)
+    possible = np.flatnonzero(blended >= MIN_TARGET_SCORE)  # The classifier can only lower a score.
+    is_judged = np.array([sum(one.scores[1:]) for one in judge(classifier, [rows[at] for at in possible])])
+    blended[possible] *= is_judged**_OPINION_SHARE
+    scores = iter(blended.tolist())
     return [
-        _best([Target(text[start:end], start, end, next(scores)) for start, end in found])
-        for text, found in sentences
+        _best([Target(reading.text[start:end], start, end, next(scores)) for start, end in found])
+        for reading, found in zip(readings, sentences, strict=True)
     ]
 
 

@@ -76,7 +76,7 @@ def test_one_command_rebuilds_working_weights_and_does_so_repeatably(tmp_path, m
         main()
     assert (tmp_path / "first/VERSION").read_text() == (tmp_path / "second/VERSION").read_text()
     rebuilt = Analyser.load(tmp_path / "first")
-    assert rebuilt.targets(rebuilt.analyse([blog["text"]]))[0][0].text == "柿"
+    assert rebuilt.analyse([blog["text"]], with_targets=True)[0].targets[0].text == "柿"
     [topic] = rebuilt.analyse(["蜂が嫌いだ。"])[0].topics
     assert (topic.text, topic.opinion_type) == ("蜂", "感情-")
 

@@ -1,10 +1,10 @@
 import pytest
 
-from personas.engine.analysis import analyse, find_targets
+from personas.engine.analysis import analyse
 
 
 def targets(text):
-    return find_targets(analyse([text]))[0]
+    return list(analyse([text], with_targets=True)[0].targets)
 
 
 @pytest.mark.parametrize(
@@ -32,5 +32,5 @@ def test_no_target_without_an_opinion_and_a_noun(text):
 
 
 def test_each_sentence_of_a_long_batch_keeps_its_own_targets():
-    found = find_targets(analyse(["将棋が好きです。", "I like cats.", "ココアはおいしい。"] * 50))
-    assert [[target.text for target in own] for own in found] == [["将棋"], [], ["ココア"]] * 50
+    found = analyse(["将棋が好きです。", "I like cats.", "ココアはおいしい。"] * 50, with_targets=True)
+    assert [[target.text for target in one.targets] for one in found] == [["将棋"], [], ["ココア"]] * 50
