@@ -42,6 +42,7 @@ TOPICS = index_topics(Remarks.joined([]), np.array(sorted(map(key_of, KNOWN.spli
         ("最近仕事がつらい", "仕事"),
         ("おすすめの本ある？", "本"),
         ("雨の日は好き？", "雨"),
+        ("趣味についてどう思う？", "趣味"),
         ("宇宙エレベーターは？", "宇宙エレベーター"),
     ],
 )
