@@ -1,6 +1,5 @@
 """Documents: anyone reads the public ones, and an editor's token writes those of their corpora."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -70,12 +69,9 @@ class Documents(DocumentView):
     def get(self, request: Request, slug: str) -> Response:
         """A corpus's public documents, in the order of their arrival or, with `q`, best match first."""
         query = DocumentsQuery().run_validation(request.query_params)
-        documents = self.readable(drafts=query["drafts"])
-        page: Sequence[Document]
-        if query["q"]:
-            page = [hit.document for hit in self._page(search.Results(documents, query["q"]))]
-        else:
-            page = self._page(documents.defer("text", "credit", "imported").order_by("pk"))
+        documents = self.readable(drafts=query["drafts"]).brief()
+        rows: Any = search.Results(documents, query["q"]) if query["q"] else documents.order_by("pk")
+        page = self.paginate_queryset(rows)
         return self.get_paginated_response(ListedDocument(page, many=True).data)
 
     @extend_schema(responses={201: WholeDocument, **_REFUSALS})
@@ -83,9 +79,6 @@ class Documents(DocumentView):
     def post(self, request: Request, slug: str) -> Response:
         """Add a document."""
         return self.write(self.own_corpus("add"), None)
-
-    def _page(self, rows: Any) -> Sequence[Any]:
-        return self.paginate_queryset(rows) or []
 
 
 class OneDocument(DocumentView):

@@ -44,7 +44,7 @@ def import_documents(
         plan = _Plan(corpus, batch, overwrite)
         if plan.documents and not dry_run:
             for document in plan.documents:
-                document.prepare_search()
+                document.search_entries()
             with atomic():
                 _lock(corpus, plan.documents)
                 if not plan.still_holds():

@@ -1,6 +1,6 @@
 """The rows of the document list, asked for in ways that an index can answer."""
 
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
@@ -12,8 +12,8 @@ from corpora import search
 from corpora.admin.lists import corpora_in_view
 from corpora.admin.states import State
 from corpora.models import Corpus, Document, DocumentQuerySet
+from storysite.jobs.listing import COUNTED
 
-LONG_COLUMNS = ("text", "credit", "imported")
 LONGEST_SEARCH = 500
 _MOST_MERGED = 50
 
@@ -25,15 +25,11 @@ def typed(words: str) -> str:
     return words.replace("\0", "").strip()[:LONGEST_SEARCH]
 
 
-def found_by(documents: DocumentQuerySet, words: str) -> DocumentQuerySet:
-    """Those that hold every word, and the one whose id it is."""
-    found, named = search.matching(documents, words), documents.filter(external_id=words)
-    return found | named if named.exists() else found
-
-
 class DocumentList(ChangeList):
     def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> QuerySet:
-        return _for_listing(super().get_queryset(request, exclude_parameters))
+        self.words = typed(self.query)
+        self.unsearched = _for_listing(super().get_queryset(request, exclude_parameters))
+        return self._found() if self.words else self.unsearched
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet) -> list[Any]:
         """By one column, and ties in the same direction, as its index has them."""
@@ -43,19 +39,35 @@ class DocumentList(ChangeList):
         return list(dict.fromkeys([column, "-pk" if column.startswith("-") else "pk"]))
 
     def get_results(self, request: HttpRequest) -> None:
+        if self.words and self.queryset.query.order_by == ("-pk",):
+            # No further than the paginator counts. An action asks `get_queryset` again, and gets them all.
+            self.queryset = self._found(
+                newest=min(max(self.page_num, 1), 10**9) * self.list_per_page + COUNTED
+            )
         super().get_results(request)
         start = (self.page_num - 1) * self.list_per_page if self.multi_page else 0
-        stop, words = start + self.list_per_page, typed(self.query)
-        if words and ORDER_VAR not in self.params:
-            self.result_list = self._closest_titles_first(words, start, stop)
-        elif not words and 1 < len(corpora := corpora_in_view(request)) <= _MOST_MERGED:
+        stop = start + self.list_per_page
+        if self.words and ORDER_VAR not in self.params:
+            self.result_list = self._closest_titles_first(start, stop)
+        elif not self.words and 1 < len(corpora := corpora_in_view(request)) <= _MOST_MERGED:
             self.result_list = self._heads_of(corpora, stop)[start:stop]
 
-    def _closest_titles_first(self, words: str, start: int, stop: int) -> list[Document]:
+    @cached_property
+    def _named(self) -> list[int]:
+        """The documents whose id was typed."""
+        corpora = Corpus.objects.values("pk")  # The index of ids starts with the corpus.
+        named = Document.objects.filter(corpus__in=corpora, external_id=self.words)
+        return list(named.values_list("pk", flat=True))
+
+    def _found(self, newest: int | None = None) -> DocumentQuerySet:
+        return search.matching(self.unsearched, self.words, newest) | self.unsearched.filter(
+            pk__in=self._named
+        )
+
+    def _closest_titles_first(self, start: int, stop: int) -> list[Document]:
         """Ordering by that in SQL would sort every match."""
-        named = self.root_queryset.filter(external_id=words)
-        first = [*(self.queryset & named)] if named.exists() else []
-        first = list(dict.fromkeys([*first, *search.titled(self.queryset, words)[: self.list_per_page]]))
+        closest = search.titled(self.unsearched, self.words, self.list_per_page, whole_words=True)
+        first = list(dict.fromkeys([*self.unsearched.filter(pk__in=self._named), *closest]))
         others = self.queryset.exclude(pk__in=[document.pk for document in first])
         return [*first[start:stop], *others[max(start - len(first), 0) : max(stop - len(first), 0)]]
 
@@ -67,6 +79,6 @@ class DocumentList(ChangeList):
         )
 
 
-def _for_listing(documents: QuerySet) -> QuerySet:
+def _for_listing(documents: Any) -> DocumentQuerySet:
     # Joined, the corpus would be the outer loop of the query, and its documents would all be sorted.
-    return documents.select_related(None).defer(*LONG_COLUMNS).prefetch_related("corpus")
+    return documents.select_related(None).brief().prefetch_related("corpus")

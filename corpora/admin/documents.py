@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from corpora import deleting, search
-from corpora.admin.changelist import LONG_COLUMNS, DocumentList, found_by, typed
+from corpora.admin.changelist import DocumentList, typed
 from corpora.admin.forms import CategoryForm, CategoryInput, DocumentForm, ScheduleForm
 from corpora.admin.lists import CategoryFilter, CorpusList, StateFilter, categories, corpora_in_view, tabs
 from corpora.admin.states import State
@@ -20,6 +20,7 @@ from corpora.models import Document, DocumentQuerySet
 from storysite.jobs.health import badge
 from storysite.jobs.listing import BigTableAdmin
 
+_MOST_OFFERED = 200
 _TONES = {State.PUBLISHED: "good", State.SCHEDULED: "waiting", State.DRAFT: "plain"}
 
 
@@ -30,7 +31,7 @@ class DocumentAdmin(CorpusList, BigTableAdmin):
     list_filter = [*CorpusList.list_filter, StateFilter, CategoryFilter]
     sortable_by = ["heading", "date", "updated_at"]
     ordering = ["-pk"]
-    search_fields = ["title"]  # Shows the box; `get_search_results` does the work.
+    search_fields = ["title"]  # Shows the box; `DocumentList` does the work.
     search_help_text = _("Words of the title or the text, or a whole id.")
     actions = ["publish", "schedule", "withdraw", "categorise", "delete_selected"]
     view_on_site = False  # A tab does, while it is public.
@@ -66,11 +67,12 @@ class DocumentAdmin(CorpusList, BigTableAdmin):
         return shown
 
     def get_search_results(self, request: HttpRequest, documents: Any, words: str) -> tuple[QuerySet, bool]:
-        words = typed(words)
+        """For the pickers of other forms."""
         if request.resolver_match and request.resolver_match.url_name == "autocomplete":
-            documents = documents.filter(corpus__in=corpora_in_view(request)).defer(*LONG_COLUMNS)
-            return search.titled(documents, words) if words else documents, False
-        return found_by(documents, words) if words else documents, False
+            documents = documents.filter(corpus__in=corpora_in_view(request)).brief()
+            if words := typed(words):
+                documents = search.titled(documents, words, _MOST_OFFERED)
+        return documents, False
 
     # Bulk actions
 

@@ -6,6 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import corpora.models.entries
 import corpora.models.uploads
 
 
@@ -18,41 +19,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="Document",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "external_id",
-                    models.CharField(
-                        help_text="Names the document in the API, the logs and imports.",
-                        max_length=500,
-                        verbose_name="id",
-                    ),
-                ),
-                ("title", models.CharField(blank=True, max_length=500, verbose_name="title")),
-                ("category", models.CharField(blank=True, max_length=200, verbose_name="category")),
-                ("date", models.DateField(blank=True, null=True, verbose_name="date")),
-                ("published", models.BooleanField(default=True, verbose_name="published")),
-                ("publish_at", models.DateTimeField(blank=True, null=True, verbose_name="publish at")),
-                ("digest", models.CharField(editable=False, max_length=16)),
-                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="updated")),
-                ("imported", models.JSONField(default=dict, editable=False)),
-                ("withdrawn", models.BooleanField(default=False, editable=False)),
-                ("url", models.URLField(blank=True, max_length=2000, verbose_name="source URL")),
-                ("credit", models.TextField(blank=True, verbose_name="credit")),
-                ("text", models.TextField(blank=True, help_text="Markdown.", verbose_name="text")),
-            ],
-            options={
-                "verbose_name": "document",
-                "verbose_name_plural": "documents",
-            },
-        ),
         migrations.CreateModel(
             name="Corpus",
             fields=[
@@ -121,6 +87,50 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Document",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="documents",
+                        to="corpora.corpus",
+                        verbose_name="corpus",
+                    ),
+                ),
+                (
+                    "external_id",
+                    models.CharField(
+                        help_text="Names the document in the API, the logs and imports.",
+                        max_length=500,
+                        verbose_name="id",
+                    ),
+                ),
+                ("title", models.CharField(blank=True, max_length=500, verbose_name="title")),
+                ("category", models.CharField(blank=True, max_length=200, verbose_name="category")),
+                ("date", models.DateField(blank=True, null=True, verbose_name="date")),
+                ("published", models.BooleanField(default=True, verbose_name="published")),
+                ("publish_at", models.DateTimeField(blank=True, null=True, verbose_name="publish at")),
+                ("digest", models.CharField(editable=False, max_length=16)),
+                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="updated")),
+                ("imported", models.JSONField(default=dict, editable=False)),
+                ("withdrawn", models.BooleanField(default=False, editable=False)),
+                ("url", models.URLField(blank=True, max_length=2000, verbose_name="source URL")),
+                ("credit", models.TextField(blank=True, verbose_name="credit")),
+                ("text", models.TextField(blank=True, help_text="Markdown.", verbose_name="text")),
+            ],
+            options={
+                "verbose_name": "document",
+                "verbose_name_plural": "documents",
+            },
+        ),
+        migrations.CreateModel(
             name="SearchEntry",
             fields=[
                 (
@@ -128,25 +138,32 @@ class Migration(migrations.Migration):
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
-                        related_name="search_entry",
+                        related_name="+",
                         serialize=False,
                         to="corpora.document",
                     ),
                 ),
-                ("key", models.TextField()),
-                ("title", models.TextField()),
                 ("body", models.TextField()),
+                ("numbers", corpora.models.entries.NumbersField()),
             ],
         ),
-        migrations.AddField(
-            model_name="document",
-            name="corpus",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="documents",
-                to="corpora.corpus",
-                verbose_name="corpus",
-            ),
+        migrations.CreateModel(
+            name="TitleEntry",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="title_entry",
+                        serialize=False,
+                        to="corpora.document",
+                    ),
+                ),
+                ("length", models.PositiveSmallIntegerField()),
+                ("key", models.TextField()),
+                ("tokens", models.TextField()),
+            ],
         ),
         migrations.CreateModel(
             name="DocumentUpload",

@@ -1,6 +1,6 @@
-"""The full-text indexes over `SearchEntry`, which the ORM cannot describe.
+"""The indexes over `SearchEntry` and `TitleEntry`, which the ORM cannot describe.
 
-SQLite drops a table's triggers when Django rebuilds it, so a migration that alters `SearchEntry` must
+SQLite drops a table's triggers when Django rebuilds it, so a migration that alters either model must
 create them again.
 """
 
@@ -8,40 +8,57 @@ from typing import Any
 
 from django.db import migrations
 
-INSERT = "INSERT INTO corpora_search_{0} (rowid, {0}) VALUES (new.document_id, new.{0});"
-DELETE = "INSERT INTO corpora_search_{0} (corpora_search_{0}, rowid, {0}) VALUES ('delete', old.document_id, old.{0});"
+
+def fts5(index: str, table: str, row: str) -> list[str]:
+    """An index that keeps no copy of the text. `row` gives a row id and the tokens."""
+    insert = f"INSERT INTO {index} (rowid, tokens) VALUES ({row.format('new')});"
+    delete = f"INSERT INTO {index} ({index}, rowid, tokens) VALUES ('delete', {row.format('old')});"
+    return [
+        f"CREATE VIRTUAL TABLE {index} USING fts5(tokens, content='', tokenize=ascii)",
+        f"CREATE TRIGGER {index}_insert AFTER INSERT ON {table} BEGIN {insert} END",
+        f"CREATE TRIGGER {index}_delete AFTER DELETE ON {table} BEGIN {delete} END",
+        f"CREATE TRIGGER {index}_update AFTER UPDATE ON {table} BEGIN {delete} {insert} END",
+    ]
+
 
 CREATE = {
     "sqlite": [
-        "CREATE VIRTUAL TABLE corpora_search_{0} USING fts5({0}, content=corpora_searchentry, content_rowid=document_id, tokenize=ascii)",
-        f"CREATE TRIGGER corpora_search_{{0}}_insert AFTER INSERT ON corpora_searchentry BEGIN {INSERT} END",
-        f"CREATE TRIGGER corpora_search_{{0}}_delete AFTER DELETE ON corpora_searchentry BEGIN {DELETE} END",
-        f"CREATE TRIGGER corpora_search_{{0}}_update AFTER UPDATE ON corpora_searchentry BEGIN {DELETE} {INSERT} END",
+        *fts5("corpora_search_body", "corpora_searchentry", "{0}.document_id, search_tokens({0}.body)"),
+        *fts5("corpora_search_title", "corpora_titleentry", "{0}.length << 48 | {0}.document_id, {0}.tokens"),
+        # One segment for each batch of an import, and fewer merges: indexing takes 40% less time.
+        "INSERT INTO corpora_search_body (corpora_search_body, rank) VALUES ('hashsize', 1 << 24), ('automerge', 16), ('crisismerge', 32)",
     ],
     "postgresql": [
-        "ALTER TABLE corpora_searchentry ALTER {0} SET STORAGE EXTERNAL",  # Ranking reads it: no compression.
-        "ALTER TABLE corpora_searchentry ADD {0}_tokens tsvector GENERATED ALWAYS AS (array_to_tsvector(array_remove(string_to_array({0}, ' '), ''))) STORED",
-        "CREATE INDEX corpora_search_{0} ON corpora_searchentry USING gin ({0}_tokens)",
+        # Not compressed, since every search reads bodies and compressing slows an import.
+        "ALTER TABLE corpora_searchentry ALTER body SET STORAGE EXTERNAL, ALTER numbers SET STORAGE EXTERNAL",
+        # Without statistics the planner takes the index for any word. A scan would read every array.
+        "ALTER TABLE corpora_searchentry ALTER numbers SET STATISTICS 0",
+        "CREATE INDEX corpora_search_body ON corpora_searchentry USING gin (numbers)",
+        "ALTER TABLE corpora_titleentry ADD vector tsvector GENERATED ALWAYS AS (array_to_tsvector(array_remove(string_to_array(tokens, ' '), ''))) STORED",
+        "CREATE INDEX corpora_search_title ON corpora_titleentry USING gin (vector)",
     ],
 }
 DROP = {
     "sqlite": [
-        *(f"DROP TRIGGER corpora_search_{{0}}_{event}" for event in ("insert", "delete", "update")),
-        "DROP TABLE corpora_search_{0}",
+        statement
+        for index in ("corpora_search_body", "corpora_search_title")
+        for statement in (
+            *(f"DROP TRIGGER {index}_{event}" for event in ("insert", "delete", "update")),
+            f"DROP TABLE {index}",
+        )
     ],
-    "postgresql": ["ALTER TABLE corpora_searchentry DROP {0}_tokens"],
+    "postgresql": ["DROP INDEX corpora_search_body", "ALTER TABLE corpora_titleentry DROP vector"],
 }
 
 
-def for_each_column(statements: dict[str, list[str]]) -> Any:
+def by_vendor(statements: dict[str, list[str]]) -> Any:
     def run(apps: Any, editor: Any) -> None:
-        for column in ("title", "body"):
-            for statement in statements[editor.connection.vendor]:
-                editor.execute(statement.format(column))
+        for statement in statements[editor.connection.vendor]:
+            editor.execute(statement)
 
     return run
 
 
 class Migration(migrations.Migration):
     dependencies = [("corpora", "0001_initial")]
-    operations = [migrations.RunPython(for_each_column(CREATE), for_each_column(DROP))]
+    operations = [migrations.RunPython(by_vendor(CREATE), by_vendor(DROP))]

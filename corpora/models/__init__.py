@@ -1,4 +1,4 @@
-from corpora.models.documents import Corpus, Deletion, Document, DocumentQuerySet, SearchEntry
+from corpora.models.documents import Corpus, Deletion, Document, DocumentQuerySet
 from corpora.models.uploads import DocumentUpload, Upload
 
-__all__ = ["Corpus", "Deletion", "Document", "DocumentQuerySet", "DocumentUpload", "SearchEntry", "Upload"]
+__all__ = ["Corpus", "Deletion", "Document", "DocumentQuerySet", "DocumentUpload", "Upload"]

@@ -11,7 +11,8 @@ from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from corpora.text import keywords, markup
+from corpora.models import entries
+from corpora.text import markup
 from storysite.jobs.subjects import Trainable, TrainableQuerySet, TrainingInput, TrainingInputQuerySet
 
 
@@ -46,6 +47,10 @@ class DocumentQuerySet(TrainingInputQuerySet["Document"]):
     def public(self) -> Self:
         return self.released().filter(corpus__is_public=True)
 
+    def brief(self) -> Self:
+        """Without the long columns, for lists."""
+        return self.defer("text", "credit", "imported")
+
     @transaction.atomic
     def update(self, **values: Any) -> int:
         """Also keeps digests and the search index in step. `bulk_update` comes through here."""
@@ -57,7 +62,7 @@ class DocumentQuerySet(TrainingInputQuerySet["Document"]):
         for pk in rewritten:
             document = rows.only("title", "text").get(pk=pk)
             rows.filter(pk=pk).update(digest=document.content_digest())
-            SearchEntry.index([document])
+            entries.store({pk: document.search_entries()})
         return count
 
     @transaction.atomic
@@ -71,13 +76,13 @@ class DocumentQuerySet(TrainingInputQuerySet["Document"]):
         for document in documents:
             document.digest = document.content_digest()
         super().bulk_create(documents, *args, **options)
-        SearchEntry.index(documents)
+        entries.store({document.pk: document.search_entries() for document in documents})
         return documents
 
 
 class Document(TrainingInput):
     owner_field = "corpus"
-    _search: tuple[object, dict[str, str]] = (None, {})
+    _entries: tuple[tuple[str, str], entries.Entries] | None = None
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="documents", verbose_name=_("corpus"))
     external_id = models.CharField(
@@ -126,7 +131,7 @@ class Document(TrainingInput):
         if options.get("update_fields"):
             options["update_fields"] = {*options["update_fields"], "digest", "updated_at", "withdrawn"}
         super().save(**options)
-        SearchEntry.index([self])
+        entries.store({self.pk: self.search_entries()})
 
     @transaction.atomic
     def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
@@ -138,16 +143,12 @@ class Document(TrainingInput):
         words = slugify(self.title, allow_unicode=True)[:60] or "-"
         return reverse("stories:page", args=[self.corpus.slug, self.pk, words])
 
-    def prepare_search(self) -> dict[str, str]:
-        """The fields of its `SearchEntry`. They are remembered, so they can be made before a transaction."""
-        if self._search[0] != (content := (self.title, self.text)):
-            fields = {
-                "key": keywords.title_key(self.title),
-                "title": keywords.tokens(self.title, unstemmed_too=True),
-                "body": keywords.tokens(f"{self.title}\n{markup.plain(self.text)}"),
-            }
-            self._search = content, fields
-        return self._search[1]
+    def search_entries(self) -> entries.Entries:
+        """They are remembered, so that they can be made before a transaction."""
+        content = self.title, self.text
+        if not self._entries or self._entries[0] != content:
+            self._entries = content, entries.Entries.of(*content)
+        return self._entries[1]
 
     def content_digest(self) -> str:
         """Changes when the analysis must be done again."""
@@ -170,24 +171,3 @@ class Deletion(models.Model):
     def note(documents: DocumentQuerySet) -> None:
         deletions = [Deletion(**row) for row in documents.values("corpus_id", "external_id")]
         Deletion.objects.bulk_create(deletions, ignore_conflicts=True)
-
-
-class SearchEntry(models.Model):
-    """A document's search tokens. The database indexes them: see `corpora.search`."""
-
-    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="search_entry")
-    key = models.TextField()
-    title = models.TextField()
-    body = models.TextField()
-
-    def __str__(self) -> str:
-        return self.key
-
-    @staticmethod
-    def index(documents: Iterable[Document]) -> None:
-        entries = [
-            SearchEntry(document_id=document.pk, **document.prepare_search()) for document in documents
-        ]
-        SearchEntry.objects.bulk_create(
-            entries, update_conflicts=True, update_fields=["key", "title", "body"], unique_fields=["document"]
-        )

@@ -1,13 +1,14 @@
-"""Text as search tokens, with width, case and accents folded.
+"""Texts and queries as they are compared, with width, case and accents folded.
 
-Japanese has no spaces, so each character is a token and a word is a phrase of them: any word is found,
-however short, and however a dictionary would cut it. Other words are tokens as their English stems.
+Japanese has no spaces, so a Japanese word matches wherever its characters stand in a row: however short it
+is, and however a dictionary would cut it. Other words match by their English stems.
 """
 
 import re
 import unicodedata
-from bisect import bisect_left
-from itertools import groupby
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import Stemmer
@@ -16,8 +17,8 @@ _JAPANESE = "々〆〇ぁ-ゖゝゞァ-ヺー-ヾ\u3400-\u9fff\uf900-\ufaff\U000
 _RUN = re.compile(f"[{_JAPANESE}]+")
 _WORD = re.compile(rf"[^\W_{_JAPANESE}]{{1,40}}")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_BETWEEN_RUNS = "・"  # A token of its own, so that 東京、都 does not hold 京都.
 _CLUSTER = re.compile(".[\u0300-\u036f\u3099\u309aﾞﾟ]*", re.DOTALL)
+_PASSAGE = re.compile(r".{1,300}[^ 。]*", re.DOTALL)  # It ends between words.
 
 LONGEST_QUERY = 200
 _SNIPPET_LENGTH = 120
@@ -30,64 +31,78 @@ class Piece(NamedTuple):
 
 
 def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    # By sentence, since most are normal already, which is ten times quicker to confirm than to bring about.
+    return "。".join([unicodedata.normalize("NFKC", part) for part in text.split("。")]).casefold()
 
 
 def title_key(title: str) -> str:
     return " ".join(fold(title[:LONGEST_QUERY]).replace("\0", "").split()).encode(errors="ignore").decode()
 
 
-def tokens(text: str, *, unstemmed_too: bool = False) -> str:
-    """The tokens of `text`, with a space before and after each."""
-    folded = fold(text)
-    words = _words(folded)
-    stems = _stems(words) + (words if unstemmed_too else [])
-    return " ".join(["", *stems, " ".join(_BETWEEN_RUNS.join(_RUN.findall(folded))), ""])
+class Keywords(NamedTuple):
+    """What a text holds, or what a query asks for."""
 
-
-class Query(NamedTuple):
-    """What a text must hold to match: all of these."""
-
-    runs: list[str]
+    runs: list[str]  # Of Japanese characters.
     words: list[str]
 
     @classmethod
-    def parse(cls, text: str) -> "Query":
-        folded = fold(text[:LONGEST_QUERY])[:LONGEST_QUERY]
-        return cls(list(dict.fromkeys(_RUN.findall(folded))), list(dict.fromkeys(_words(folded))))
+    def of(cls, text: str) -> "Keywords":
+        folded = fold(text)
+        return cls(_RUN.findall(folded), _words(folded))
 
-    def phrases(self) -> list[str]:
-        return [" ".join(run) for run in self.runs] + _stems(self.words)
+    @classmethod
+    def typed(cls, query: str) -> "Keywords":
+        runs, words = cls.of(fold(query[:LONGEST_QUERY])[:LONGEST_QUERY])
+        return cls(list(dict.fromkeys(runs)), list(dict.fromkeys(words)))
+
+    def __bool__(self) -> bool:
+        return bool(self.runs or self.words)
+
+    @property
+    def stems(self) -> list[str]:
+        return _stems(self.words)
 
     def highlight(self, text: str) -> list[Piece]:
         """All of `text`, as written, in pieces that do or do not match."""
         clusters = _CLUSTER.findall(text)
-        folded = [fold(cluster) for cluster in clusters]
-        owners = [index for index, characters in enumerate(folded) for _ in characters]
-        marked = {
-            owners[offset] for start, end in self._spans("".join(folded)) for offset in range(start, end)
-        }
-        groups = groupby(enumerate(clusters), key=lambda pair: pair[0] in marked)
-        return [Piece("".join(cluster for _, cluster in group), is_match) for is_match, group in groups]
+        folded = list(map(_fold_cluster, clusters))
+        ends, marks = list(accumulate(map(len, folded))), [False] * len(clusters)
+        for start, end in self._spans("".join(folded)):
+            for index in range(bisect_right(ends, start), bisect_left(ends, end) + 1):
+                marks[index] = True
+        groups = groupby(zip(marks, clusters, strict=True), key=lambda pair: pair[0])
+        return [Piece("".join([cluster for _, cluster in group]), is_match) for is_match, group in groups]
 
     def snippet(self, text: str) -> list[Piece]:
         """The passage around the first match, or else the opening."""
         text = " ".join(text.split())
-        first = min(self._spans(fold(text)), default=(0, 0))[0]
-        # Folding changes lengths, so the match's place in the text as written is found by bisection.
-        found = bisect_left(range(len(text)), first, key=lambda end: len(fold(text[:end]))) if first else 0
+        found = self._first_match(text)
         scale = 1 if _RUN.search(text, found, found + _SNIPPET_LENGTH) else 2  # Latin letters are narrow.
         start = max(0, found - scale * _SNIPPET_LEAD)
         end = start + scale * _SNIPPET_LENGTH
         return self.highlight("…" * (start > 0) + text[start:end] + "…" * (end < len(text)))
 
+    def _first_match(self, text: str) -> int:
+        for passage in _PASSAGE.finditer(text):
+            if spans := self._spans(fold(passage[0])):
+                return passage.start() + _before_folding(passage[0], min(spans)[0])
+        return 0
+
     def _spans(self, folded: str) -> list[tuple[int, int]]:
         spans = [match.span() for run in self.runs for match in re.finditer(run, folded)]
         if self.words:
-            wanted = set(_stems(self.words))
-            stems = zip(_WORD.finditer(folded), _stems(_words(folded)), strict=False)
+            wanted = set(self.stems)
+            stems = zip(_WORD.finditer(folded), _stems(_words(folded)), strict=True)
             spans += [match.span() for match, stem in stems if stem in wanted]
         return spans
+
+
+_fold_cluster = lru_cache(maxsize=8192)(fold)
+
+
+def _before_folding(text: str, offset: int) -> int:
+    """Folding changes lengths, so a place in the text as written is found by bisection."""
+    return bisect_left(range(len(text)), offset, key=lambda end: len(fold(text[:end])))
 
 
 def _words(folded: str) -> list[str]:

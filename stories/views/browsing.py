@@ -70,13 +70,16 @@ def browse(request: HttpRequest, slug: str) -> HttpResponse:
 def search(request: HttpRequest, slug: str) -> HttpResponse:
     shelf, form = Shelf.public(slug), SearchForm(request.GET)
     query = form.cleaned_data["q"] if form.is_valid() else ""
-    page = Paginator(searching.search(shelf.corpus, query), PAGE_SIZE // 2).get_page(request.GET.get("page"))  # type: ignore[arg-type,var-annotated]
+    results = searching.search(shelf.corpus, query)
+    page = Paginator(results, PAGE_SIZE // 2).get_page(request.GET.get("page"))  # type: ignore[arg-type,var-annotated]
     context = {
         "corpus": shelf.corpus,
         "form": form,
         "query": query,
         "page": page,
-        "themes": catalogue.themes(shelf)[:HOME_THEMES],
+        "hits": list(map(results.hit, page)),
+        "is_cut_short": results.is_cut_short,
+        "themes": [] if results else catalogue.themes(shelf)[:HOME_THEMES],
     }
     return render(request, "stories/search.html", context, status=400 if form.errors else 200)
 

@@ -112,6 +112,16 @@ def test_a_search_puts_the_id_and_titles_first_and_pages_through_the_rest_once(e
     assert len(found) == len(set(found)) == 72
 
 
+def test_a_search_pages_and_acts_past_what_its_list_counts(editor, corpus, monkeypatch):
+    for module in ("corpora.admin.changelist", "storysite.jobs.listing"):
+        monkeypatch.setattr(f"{module}.COUNTED", 60)
+    add_many(corpus, 230, title="料理", text="酢を使う。")
+    found = [name for page in range(1, 6) for name in listed(editor, q="酢", p=page)]
+    assert len(found) == len(set(found)) == 230
+    asked = act(editor, "categorise", [corpus.documents.last()], "?q=酢", select_across=1, index=0)
+    assert asked.context["count"] == "230"
+
+
 def test_columns_sort_both_ways(editor):
     assert listed(editor, o="1") == listed(editor, o="-1")[::-1] != listed(editor)
 

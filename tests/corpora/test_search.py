@@ -2,9 +2,10 @@ import random
 
 import pytest
 from django.core.paginator import Paginator
+from django.db import connection
 
 from corpora.models import Corpus, Document
-from corpora.search import matching, search, suggest
+from corpora.search import matching, search, suggest, titled
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def add(corpus):
 
 
 def titles(corpus, text):
-    return [hit.document.title for hit in search(corpus, text)[:]]
+    return [document.title for document in search(corpus, text)[:]]
 
 
 @pytest.mark.parametrize(
@@ -35,22 +36,73 @@ def titles(corpus, text):
         ("cafe", "A Café by the gate", "Café"),
         ("石畳", "雨の**石**畳", "石畳"),
         ("終点", "…" * 5000 + "終点", "終点"),
+        ("終点", "㈱ｶﾞの話。" * 49 + "始まりから終点", "終点"),
+        ("terminus", "on and " * 42 + "the terminus", "terminus"),
+        ("株式", "㍿の話", "㍿"),
     ],
 )
 def test_a_word_is_found_and_marked_as_it_was_written(corpus, add, query, text, marked):
     add("A", text)
     add("B", "別の話")
-    [hit] = search(corpus, query)[:]
+    results = search(corpus, query)
+    [hit] = map(results.hit, results[:])
     assert [piece.text for piece in hit.snippet if piece.is_match] == [marked]
 
 
-def test_a_word_is_found_exactly_where_it_occurs(corpus, add):
+@pytest.mark.parametrize("pairs_collide", [False, True])
+def test_a_word_is_found_exactly_where_it_occurs(corpus, add, monkeypatch, pairs_collide):
+    if pairs_collide:
+        monkeypatch.setattr("corpora.text.indexing._PAIR_NUMBERS", 1)
     generator = random.Random(1)
-    texts = {str(n): "".join(generator.choices("東京都、 ", k=12)) for n in range(40)}
+    texts = {str(n): "".join(generator.choices("東京京都都の𠮷、・ ", k=20)) for n in range(40)}
     for title, text in texts.items():
         add(title, text)
-    for word in ("京", "京都", "東京都", "都都", "都京東京"):
-        assert set(titles(corpus, word)) == {title for title, text in texts.items() if word in text}
+    for word in ("京", "𠮷", "京都", "都都", "の𠮷", "東京都", "京都京", "都都都", "都京都京"):
+        expected = {title for title, text in texts.items() if word in text}
+        assert set(titles(corpus, word)) == expected
+        assert {document.title for document in matching(corpus.documents.all(), word)} == expected
+        newest = matching(corpus.documents.all(), word, newest=3)
+        assert {document.title for document in newest} == set(sorted(expected, key=int)[-3:])
+
+
+def test_suggestions_start_with_what_was_typed_and_then_are_the_shortest(corpus):
+    generator = random.Random(2)
+    names = ["".join(generator.choices("東京都・", k=generator.randint(1, 9))) for _ in range(80)]
+    Document.objects.bulk_create(
+        Document(corpus=corpus, external_id=n, title=name, published=n % 4 > 0)
+        for n, name in enumerate(names)
+    )
+    for typed in ("京", "京都", "東京都", "都都都"):
+        holding = [name for n, name in enumerate(names) if typed in name and n % 4]
+        expected = sorted(holding, key=lambda name: (not name.startswith(typed), len(name)))
+        assert [document.title for document in suggest(corpus, typed, 6)] == expected[:6]
+
+
+def test_a_retitled_document_is_suggested_by_its_new_title_only(corpus, add):
+    add("古い寺")
+    corpus.documents.update(title="新しい大きな寺")
+    assert suggest(corpus, "古い") == []
+    assert [document.title for document in suggest(corpus, "寺")] == ["新しい大きな寺"]
+
+
+def test_an_english_word_matches_whole_and_ranks_by_how_often(corpus, add):
+    add("once", "tea and cake and jam")
+    add("often", "tea tea tea and jam")
+    add("never", "teapot and steam")
+    assert titles(corpus, "Teas") == ["often", "once"]
+
+
+def test_nothing_is_found_among_no_documents(corpus, add):
+    add("川")
+    assert list(titled(corpus.documents.none(), "川", 5)) == []
+    assert list(matching(corpus.documents.filter(pk__in=[]), "川", newest=5)) == []
+
+
+def test_the_text_is_the_last_column(db):
+    """SQLite reads through a long text to reach any column after it."""
+    with connection.cursor() as cursor:
+        columns = connection.introspection.get_table_description(cursor, Document._meta.db_table)
+    assert columns[-1].name == "text"
 
 
 def test_link_targets_and_comments_are_not_searched(corpus, add):
@@ -64,7 +116,7 @@ def test_titles_come_first_and_pages_do_not_overlap(corpus, add):
     for title in ("石橋", "橋の歴史", "橋"):
         add(title)
     pages = Paginator(search(corpus, "橋"), 2)
-    found = [hit.document.title for page in pages for hit in page]
+    found = [document.title for page in pages for document in page]
     assert found == ["橋", "橋の歴史", "石橋", "often", "once"]
 
 

@@ -20,7 +20,7 @@ def test_each_page_has_a_fixed_query_count(tab, length):
         "/": 4,
         "/read/京/": 7,
         "/read/京/pages/": 4,
-        "/read/京/search/?q=茶": 6,
+        "/read/京/search/?q=茶": 4,
         "/read/京/titles/?q=茶": 2,
         "/read/京/bridge/": 1,
         "/read/京/dots.svg": 1,
