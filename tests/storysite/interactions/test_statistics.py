@@ -54,7 +54,7 @@ def test_a_planted_effect_is_found():
 
 
 def test_off_policy_intervals_cover_the_truth_that_the_logged_rate_misses():
-    found = rates(lambda seed: off_policy(seed, 300, 0.6), 20)
+    found = rates(lambda seed: off_policy(seed, 300, 0.6), 80)  # The mean ratio is then good to 0.02.
 
     for method in ("keen", "poor"):
         for estimator in ("ips", "self_normalised"):
