@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from django.core.exceptions import ImproperlyConfigured
-
 
 def prepare(home: Path) -> Path:
     try:
@@ -15,7 +13,7 @@ def prepare(home: Path) -> Path:
         for name in ("broker", "models", "uploads"):
             (home / name).mkdir(exist_ok=True)
     except OSError as error:
-        raise ImproperlyConfigured(
+        raise SystemExit(
             f"Cannot use {home} for data ({error.strerror}). Set STORYSITE_HOME to a writable folder."
         ) from error
     return home

@@ -34,9 +34,9 @@ def prepared(build: Callable[..., QuerySet]) -> Callable[..., list[tuple[Any, ..
     def statement(lengths: tuple[int | None, ...]) -> tuple[str, tuple[Any, ...]]:
         blanks = (RawSQL("%s", [_Blank(index)]) for index in count())
         arguments = [next(blanks) if n is None else [next(blanks) for _ in range(n)] for n in lengths]
-        found = build(*arguments)
-        sql, parameters = found.query.sql_with_params()
-        return _in_one_cell(sql, len(found.query.selected)) if _is_packed(lengths) else sql, parameters
+        compiler = build(*arguments).query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, parameters = compiler.as_sql()
+        return _in_one_cell(sql, len(compiler.select)) if _is_packed(lengths) else sql, parameters
 
     @wraps(build)
     def rows(*arguments: Any) -> list[tuple[Any, ...]]:

@@ -1,5 +1,6 @@
 """All settings, from the environment. docs/operators.md lists the variables."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,8 @@ from urllib.parse import urlsplit
 import environ
 from csp.constants import NONE, SELF
 
-from storysite import home
+from storysite import environment, home
+from storysite.environment import SQLITE, read
 
 env = environ.Env()
 
@@ -16,12 +18,14 @@ env = environ.Env()
 
 STORYSITE_HOME = home.prepare(Path(env.str("STORYSITE_HOME", "") or "~/.storysite").expanduser().resolve())
 STORYSITE_MODELS = STORYSITE_HOME / "models"
-STORYSITE_URL = env.str("STORYSITE_URL", "").rstrip("/")
-STORYSITE_PROXIES = env.int("STORYSITE_PROXIES", 0)
-STORYSITE_ANON_RATE = env.str("STORYSITE_ANON_RATE", "600/minute")
-STORYSITE_RETENTION_DAYS = env.int("STORYSITE_RETENTION_DAYS", 730)
+STORYSITE_URL = read("STORYSITE_URL", "", environment.site_address, "Write it as https://example.org.")
+STORYSITE_PROXIES = read("STORYSITE_PROXIES", "0", environment.count, "Give the number of reverse proxies.")
+STORYSITE_ANON_RATE = read("STORYSITE_ANON_RATE", "600/minute", environment.rate, "Write it as 300/minute.")
+STORYSITE_RETENTION_DAYS = read(
+    "STORYSITE_RETENTION_DAYS", "730", environment.count, "Give a number of days."
+)
 STORYSITE_ALLOWED_FETCH_HOSTS = env.list("STORYSITE_ALLOWED_FETCH_HOSTS", default=[])
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = read("REDIS_URL", "", environment.matching("(rediss?://.+)?"), "Write it as redis://localhost/0.")
 
 # The apps above `storysite` are reached by name alone, by the kind in a subject's key.
 STORYSITE_TRAINERS = {"corpus": "stories.train.train_corpus", "cast": "personas.train.train_cast"}
@@ -35,7 +39,7 @@ STORYSITE_GUIDES = "personas.guide"
 # Django
 
 DEBUG = env.bool("STORYSITE_DEBUG", False)
-SECRET_KEY = env.str("STORYSITE_SECRET_KEY", "") or home.secret_key(STORYSITE_HOME)
+SECRET_KEY = os.environ.get("STORYSITE_SECRET_KEY") or home.secret_key(STORYSITE_HOME)
 ROOT_URLCONF = "storysite.urls"
 WSGI_APPLICATION = "storysite.wsgi.application"
 
@@ -93,10 +97,10 @@ TEMPLATES = [
     },
 ]
 
-LANGUAGE_CODE = env.str("STORYSITE_LANGUAGE", "ja")
+LANGUAGE_CODE = read("STORYSITE_LANGUAGE", "ja", environment.language, "Set it to ja or en.")
 LANGUAGES = [("ja", "日本語"), ("en", "English")]
 LOCALE_PATHS = [Path(__file__).parent / "admin_locale"]
-TIME_ZONE = env.str("STORYSITE_TIME_ZONE", "Asia/Tokyo")
+TIME_ZONE = read("STORYSITE_TIME_ZONE", "Asia/Tokyo", environment.time_zone, "Write it as Europe/London.")
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Served from the installed packages, so there is nothing to collect.
@@ -106,12 +110,10 @@ MEDIA_ROOT = STORYSITE_HOME / "uploads"
 # Storage
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-database: dict[str, Any] = (
-    env.db_url()
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": STORYSITE_HOME / "storysite.sqlite3"}
-)
-if database["ENGINE"] == "django.db.backends.sqlite3":
+advice = "Write it as postgres://user:password@localhost/storysite, or unset it for SQLite."
+in_the_home = {"ENGINE": SQLITE, "NAME": STORYSITE_HOME / "storysite.sqlite3"}
+database: dict[str, Any] = read("DATABASE_URL", "", environment.database, advice) or in_the_home
+if database["ENGINE"] == SQLITE:
     # Writers queue for the lock from the start, instead of failing when they upgrade to it.
     options = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
 else:
@@ -177,9 +179,9 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "storysite.negotiation.AlwaysJSON",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "storysite.api_json.Negotiation",
     "EXCEPTION_HANDLER": "storysite.api.exception_handler",
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["storysite.api_json.Renderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "PAGE_SIZE": 20,
     "DEFAULT_METADATA_CLASS": None,  # The OpenAPI schema describes the API, so OPTIONS need not.
@@ -245,6 +247,8 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        "storysite": {"level": env.str("STORYSITE_LOG_LEVEL", "INFO").upper()},
+        "storysite": {
+            "level": read("STORYSITE_LOG_LEVEL", "INFO", environment.log_level, "Write it as WARNING.")
+        },
     },
 }

@@ -7,7 +7,6 @@ from pathlib import Path
 import polib
 import pytest
 from django.core.management import call_command
-from django.core.management.base import SystemCheckError
 
 ROOT = Path(__file__).parents[1]
 CATALOGUES = sorted(
@@ -51,19 +50,3 @@ def test_translations_are_complete_and_compiled(path):
     source = polib.pofile(str(path))
     assert source.untranslated_entries() + source.fuzzy_entries() == []
     assert messages(polib.mofile(str(path.with_suffix(".mo")))) == messages(source.translated_entries())
-
-
-@pytest.mark.parametrize(
-    ("name", "value", "fix"),
-    [
-        ("STORYSITE_ANON_RATE", "lots", "300/minute"),
-        ("STORYSITE_URL", "example.org", "https://example.org"),
-        ("STORYSITE_URL", "https://example.org", "STORYSITE_PROXIES"),
-        ("REDIS_URL", "localhost:6379", "redis://"),
-        ("LANGUAGE_CODE", "fr", "ja or en"),
-    ],
-)
-def test_a_wrong_setting_stops_the_start_and_says_how_to_fix_it(settings, name, value, fix):
-    setattr(settings, name, value)
-    with pytest.raises(SystemCheckError, match=fix):
-        call_command("check")
