@@ -21,7 +21,7 @@ import numpy as np
 from benchmarks.serving.client import Client
 from benchmarks.serving.visits import Page, Visit, Visits
 from tests.services import Postgres, Redis
-from tests.system.processes import PASSWORD, ROOT, Site
+from tests.system.processes import PASSWORD, ROOT, Site, children_of
 
 SIZES = ["demo", "kyoto", "tenfold"]
 ENVIRONMENT = {"DJANGO_SETTINGS_MODULE": "benchmarks.serving.settings"}
@@ -96,7 +96,7 @@ def throughput(visitors: list[Visits]) -> Column:
 
 def private_memory(web: subprocess.Popen) -> str:
     """What a further process adds: neither mapped files nor what was loaded before the fork."""
-    worker = Path(f"/proc/{web.pid}/task/{web.pid}/children").read_text().split()[0]
+    worker = children_of(web)[0]
     kilobytes = re.findall(r"Private_Dirty: +(\d+)", Path(f"/proc/{worker}/smaps_rollup").read_text())[0]
     return f"{int(kilobytes) / 1024:.0f} MB"
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import sqlite3
 import subprocess
@@ -88,6 +89,11 @@ class Site:
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
 
+    def limit(self, process, kind, most):
+        """Set a resource limit on a process and its children."""
+        for pid in [process.pid, *map(int, children_of(process))]:
+            resource.prlimit(pid, kind, (most, resource.RLIM_INFINITY))
+
     def url(self, path):
         return f"http://127.0.0.1:{self.port}{path}"
 
@@ -132,6 +138,10 @@ class Site:
     def submit(self, browser, path, files=None, **form):
         form["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
         return browser.post(self.url(path), form, files=files, allow_redirects=False, timeout=60)
+
+
+def children_of(process):
+    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
 
 
 def articles(count):

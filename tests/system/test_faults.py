@@ -1,6 +1,7 @@
 """What docs/operators.md promises under "Faults", against real processes."""
 
 import json
+from resource import RLIM_INFINITY, RLIMIT_FSIZE
 from urllib.parse import urlsplit
 from uuid import UUID, uuid4
 
@@ -88,6 +89,50 @@ def test_an_import_whose_worker_is_killed_is_finished_with_no_duplicate(small_si
     eventually(lambda: site.value("SELECT state FROM jobs_job WHERE kind = 'import'") == "done")
     assert site.value("SELECT count(*) FROM corpora_document") == 5000
     assert site.value("SELECT count(*) FROM corpora_searchentry") == 5000
+
+
+def test_a_thousand_edits_and_tasks_sent_twice_make_a_handful_of_trainings(large_site):
+    site = large_site
+    site.start_worker()
+    site.start_worker()
+    site.start_scheduler()
+    site.start_scheduler()  # Every sweep, and so every job, is then sent twice.
+    eventually(lambda: site.value("SELECT count(*) FROM jobs_heartbeat") == 2)
+    site.manage("shell", "--command", "page = Document.objects.first()\nfor _ in range(1000): page.save()")
+    eventually(lambda: is_current(site))
+    assert 2 <= site.value("SELECT count(*) FROM jobs_job") <= 6
+    assert site.value("SELECT max(attempts) FROM jobs_job") == 1
+
+
+def test_with_no_room_for_the_database_visitors_read_and_logging_resumes_later(small_site):
+    site = small_site
+    web = site.start_web(processes=1)
+    for _ in range(20):  # Until every thread has its connection.
+        assert read_and_click(site)
+    site.limit(web, RLIMIT_FSIZE, 0)
+    assert site.get("/read/nihon/1/-/").status_code == 200
+    unlogged = site.next_pages("d1")
+    assert (unlogged["impression"], len(unlogged["results"])) == (None, 10)
+    site.limit(web, RLIMIT_FSIZE, RLIM_INFINITY)
+    assert read_and_click(site)
+    assert site.value("PRAGMA integrity_check") == "ok"
+
+
+def test_with_no_room_for_a_model_the_old_one_serves_and_the_failure_is_reported(large_site):
+    site = large_site
+    site.start_web()
+    worker = site.start_worker()
+    site.start_scheduler()
+    eventually(lambda: site.value("SELECT count(*) FROM jobs_heartbeat") == 2)
+    site.limit(worker, RLIMIT_FSIZE, 1000)
+    site.import_records([{"id": "new", "text": "抹茶と和菓子。"}])
+    [(error,)] = eventually(lambda: site.sql("SELECT error FROM jobs_job WHERE state = 'failed'"))
+    assert error.startswith("OSError")
+    assert site.next_pages("d1")["method"] == "default"
+    assert len(list(site.home.glob("models/*"))) == 1
+    site.limit(worker, RLIMIT_FSIZE, RLIM_INFINITY)
+    site.import_records([{"id": "newer", "text": "煎茶と羊羹。"}])
+    eventually(lambda: is_current(site))
 
 
 def test_the_empty_messages_that_a_full_disk_leaves_do_not_stop_the_worker(small_site):
