@@ -1,14 +1,18 @@
 import os
 import shutil
+from threading import get_ident
+from time import monotonic
 
 import hypothesis
 import pytest
+from django.core.signals import request_finished, request_started
 from django.utils import translation
 from playwright.sync_api import sync_playwright
 from rest_framework.test import APIClient
 
 from storysite.jobs import runner, training
 from storysite.jobs.models import Job
+from tests.services import eventually
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -80,7 +84,7 @@ def browser():
 @pytest.fixture
 def open_page(browser):
     """`open_page(width=390, locale="ja")` is a new visitor's tab. A console error fails the test."""
-    contexts, errors = [], []
+    contexts, errors, serving = [], [], set()
 
     def open_page(width=1280, **options):
         options = {"user_agent": BROWSER_AGENT, "locale": "en", **options}
@@ -89,7 +93,17 @@ def open_page(browser):
         context.on("weberror", lambda error: errors.append(str(error.error)))
         return context.new_page()
 
+    def started(**_):
+        serving.add(get_ident())
+
+    def finished(**_):
+        serving.discard(get_ident())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
     yield open_page
     for context in contexts:
         context.close()
+    patience = monotonic() + 10  # A late beacon could deadlock with the emptying of the tables.
+    eventually(lambda: not serving or monotonic() > patience)
     assert errors == []

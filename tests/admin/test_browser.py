@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from stories.models import Rule
 from tests import roles
+from tests.browsing import follow, press
 
 
 @pytest.fixture
@@ -15,13 +16,13 @@ def tab(open_page, live_server, corpus, train):
     tab.goto(f"{live_server}/admin/")
     tab.get_by_label("Username").fill(user.username)
     tab.get_by_label("Password").fill("secret")
-    tab.get_by_role("button", name="Log in").click()
+    press(tab, "Log in")
     return tab
 
 
 def test_an_editor_corrects_a_list_without_losing_their_text_and_then_retrains(tab, pages, run_jobs):
     tab.locator(".cards").get_by_role("link", name="Documents").click()
-    tab.get_by_role("link", name="味噌").click()
+    follow(tab, "味噌")
     tab.get_by_label("Text").fill("まだ保存していない文章。")
     tab.get_by_role("row", name="醤油").get_by_role("button", name="Block").click()
     expect(tab.get_by_role("row", name="醤油")).to_contain_text("Blocked")
@@ -36,8 +37,8 @@ def test_an_editor_corrects_a_list_without_losing_their_text_and_then_retrains(t
     assert pages["miso"].text == "まだ保存していない文章。"
     assert list(Rule.objects.values_list("target__title", "kind")) == [("醤油", "block"), ("緑茶", "pin")]
 
-    tab.get_by_role("link", name="Health").click()
-    tab.get_by_role("button", name="Retrain now").click()
+    follow(tab, "Health")
+    press(tab, "Retrain now")
     expect(tab.locator(".messagelist")).to_contain_text("Retraining")
     run_jobs()
     expect(tab.locator("#training")).to_contain_text("Model is current", timeout=15_000)

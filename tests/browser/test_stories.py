@@ -5,13 +5,13 @@ import re
 from io import StringIO
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.core.management import call_command
 from playwright.sync_api import expect
 
 from corpora.models import Corpus
 from storysite import demo
 from storysite.interactions.models import Reaction
+from tests.browsing import audit, follow, press
 
 SCREENS = {
     "phone": {"width": 390, "color_scheme": "dark"},
@@ -43,19 +43,8 @@ def screen(request):
     return request.param
 
 
-def audit(page):
-    """No serious accessibility fault, and nothing wider than the screen."""
-    faults = Axe().run(page).response["violations"]
-    serious = [each for each in faults if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
 def choose(page, nth=0):
+    page.wait_for_load_state()
     button = page.locator(".offers h3 button").nth(nth)
     title = button.inner_text()
     button.click()
@@ -118,6 +107,17 @@ def test_a_story_and_a_bridge_from_kiyomizudera_reach_the_export(visit, screen, 
     assert {"seen", "read", "visit"} < {row["kind"] for row in rows}
 
 
+def test_the_pages_off_the_way_are_accessible_too(visit, screen, live_server, nihon):
+    page = visit(**screen)
+    for path in ("/", f"{nihon.get_absolute_url()}pages/", "/stories/", "/privacy/"):
+        page.goto(live_server.url + path)
+        audit(page)
+    # Sent as a success, since the console reports any other status as an error.
+    page.route("**/nowhere/", lambda route: route.fulfill(response=route.fetch(), status=200))
+    page.goto(f"{live_server}/nowhere/")
+    audit(page)
+
+
 def test_back_reload_two_tabs_opinions_and_a_goal(visit, screen):
     page = visit("清水寺", **screen)
     second, third = choose(page), choose(page)
@@ -173,7 +173,7 @@ def test_writing_keeping_sharing_and_continuing(visit, screen, open_page):
     press(friend, "自分の物語として続ける")
     choose(friend)
     trail(friend).to_have_count(4)
-    friend.get_by_role("link", name="あなたの物語").click()
+    follow(friend, "あなたの物語")
     expect(friend.get_by_text("読みかけの物語")).to_be_visible()
     audit(friend)
 

@@ -1,36 +1,28 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from personas.models import Cast, Remark
 from storysite.interactions.models import Reaction
 from tests import roles
+from tests.browsing import audit, follow, press
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 SCREENS = [{"width": 390, "color_scheme": "dark"}, {"width": 1280}]
 
 
-def check(page, **options):
-    found = Axe().run(page, **options).response["violations"]
-    assert [
-        (one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")
-    ] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
 @pytest.mark.parametrize("screen", SCREENS)
 def test_a_visitor_talks_then_asks_everyone_and_reads_the_grid(cast, live_server, open_page, screen):
     page = open_page(**screen)
     page.goto(f"{live_server}/personas/")
-    check(page)
-    page.get_by_role("link", name="haru").click()
+    audit(page)
+    follow(page, "haru")
     field = page.get_by_label("Your message")
     field.fill("ねこは好き？")
     field.press("Enter")
     expect(page.locator(".answer.view")).to_have_count(1)
     expect(field).to_have_value("")
-    page.get_by_role("button", name="Good reply").click()
+    press(page, "Good reply")
     expect(page.get_by_role("button", name="Good reply", pressed=True)).to_be_visible()
     assert Reaction.objects.filter(kind="like").count() == 1
     field.fill("なぜ？")
@@ -38,28 +30,28 @@ def test_a_visitor_talks_then_asks_everyone_and_reads_the_grid(cast, live_server
     expect(page.get_by_text("足音を立てないから")).to_be_in_viewport()
     page.reload()
     expect(page.locator(".said")).to_contain_text(["ねこは好き？", "なぜ？"])
-    check(page)
+    audit(page)
 
-    page.get_by_role("link", name="Ask them all at once").click()
+    follow(page, "Ask them all at once")
     page.get_by_label("Your message").fill("囲碁は？")
-    page.get_by_role("button", name="Send").click()
+    press(page, "Send")
     expect(page.locator(".answer")).to_contain_text(["Inferred, not a quotation", "楽しゅう", "嫌いだぜ"])
-    check(page)
-    page.get_by_role("link", name="Who thinks what").click()
-    check(page)
+    audit(page)
+    follow(page, "Who thinks what")
+    audit(page)
     page.locator("td a.inferred").first.click()
     expect(page.locator(".card:target")).to_contain_text("Not a quotation")
-    check(page)
-    page.get_by_role("link", name="Source").first.click()
+    audit(page)
+    follow(page, "Source")
     expect(page.locator("mark")).to_be_visible()
-    check(page)
+    audit(page)
 
 
 def test_talking_needs_no_script(cast, live_server, open_page):
     page = open_page(390, java_script_enabled=False)
     page.goto(f"{live_server}/personas/haru/")
-    page.get_by_role("button", name="猫").click()
-    page.get_by_role("button", name="他には？").click()
+    press(page, "猫")
+    press(page, "他には？")
     expect(page.locator(".answer.view")).to_have_count(2)
 
 
@@ -72,7 +64,7 @@ def test_an_editor_reviews_by_keyboard(load, train, live_server, open_page, clie
         [{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": live_server.url}]
     )
     page.goto(f"{live_server}/admin/personas/cast/{cast.pk}/review/")
-    check(page, context=".review")
+    audit(page, context=".review")
     for key in "axeud":
         with page.expect_navigation():
             page.keyboard.press(key)
