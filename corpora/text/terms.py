@@ -1,6 +1,5 @@
 """The terms of a Markdown text: Japanese nouns and English stems, with width and case folded."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
@@ -14,23 +13,14 @@ import numpy as np
 import Stemmer
 import unidic_lite
 
+from corpora.text import markup
 from corpora.text.general_words import GENERAL_WORDS
 from corpora.text.tokens import tag
 
 MAX_WORD_LENGTH = 40
 MAX_COMPOUND_WORDS = 5
 
-_MARKUP = re.compile(
-    r"""
-      \]\( [^()\s]{0,2000}+ (?:\([^()\s]{0,200}\)[^()\s]{0,200}+)* (?:\ "[^"\n]{0,300}")? \)  # A target.
-    | \n\ {0,3}\[[^\]\n]{1,100}\]:\ *\S+  # A link's definition.
-    | https?:// [!-~]+
-    | </?[A-Za-z][^<>\n]{0,500}>
-    | ```[\w+-]+
-    """,
-    re.VERBOSE,
-)
-_ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
+_ADDRESS = re.compile("https?://[!-~]+")
 _JAPANESE = re.compile("[々ぁ-ヿ㐀-鿿\U00020000-\U0003ffff]")
 _KANA = re.compile("[々ぁ-ヿ]")
 _PLAIN_TOKEN = re.compile(r"[^\W\d_]+|\d+|[^ \t]")
@@ -202,7 +192,7 @@ def _roles_by_context() -> dict[str, Role]:
 
 def _tokens(markdown: str) -> list[str]:
     """Ends in an empty token."""
-    text = html.unescape(_ESCAPE.sub("", _MARKUP.sub(" ", markdown)))
+    text = _ADDRESS.sub(" ", markup.plain(markdown.replace("![", "[")))  # An image's description counts.
     # NFKC passes over a line that is normal already, as most are once their brackets are narrow.
     lines = text.replace("（", "(").replace("）", ")").split("\n")
     lines = [unicodedata.normalize("NFKC", line) for line in lines if line]

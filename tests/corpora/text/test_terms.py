@@ -32,6 +32,7 @@ def test_terms_are_nouns_stems_and_their_compounds(text, expected):
         "![tea](images/bowl.png)",
         "<span class='note'>tea</span> &amp; <https://example.com/kiln>",
         "[tea][1]\n\n[1]: /articles/kiln",
+        "tea <!-- kiln --> <script>glaze()</script>",
         "```python\ntea\n```",
         r"\_tea\_ https://example.com/kiln",
     ],
