@@ -1,6 +1,7 @@
 """Fetching from the web for editors: politely, within limits, and never from the operator's own network."""
 
 import io
+import os
 import queue
 import threading
 import time
@@ -17,9 +18,8 @@ from requests_hardened.ip_filter import InvalidIPAddress
 from requests_hardened.ip_filter_adapter import IPFilterAdapter
 
 from corpora.readers import limits
-from corpora.readers.refusals import Unreadable
+from corpora.readers.refusals import Unreadable, too_large
 from corpora.readers.refusals import gettext_noop as _
-from corpora.readers.source import too_large
 from corpora.readers.values import is_web_address
 
 AGENT = "storysite"
@@ -69,6 +69,11 @@ class Fetcher:
             raise Unreadable(
                 message, host=urlsplit(url).netloc, setting="STORYSITE_ALLOWED_FETCH_HOSTS"
             ) from error
+        except requests.exceptions.SSLError as error:
+            message = _("The site's certificate cannot be trusted, or it does not speak HTTPS.")
+            raise Unreadable(message) from error
+        except (requests.Timeout, urllib3.exceptions.ReadTimeoutError) as error:
+            raise _too_slow() from error
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             raise Unreadable(_("It cannot be fetched: %(error)s"), error=error) from error
         raise Unreadable(_("It redirects more than %(limit)s times."), limit=MOST_REDIRECTS)
@@ -127,7 +132,11 @@ def _get(url: str) -> Page:
     adapter = HTTPAdapter() if is_allowed else IPFilterAdapter(is_https_proto=target.scheme == "https")
     deadline = time.monotonic() + RESPONSE_SECONDS
     body = io.BytesIO()
-    with closing(adapter), adapter.send(request, stream=True, timeout=RESPONSE_SECONDS) as response:
+    authorities = os.environ.get("REQUESTS_CA_BUNDLE") or True
+    with (
+        closing(adapter),
+        adapter.send(request, stream=True, timeout=RESPONSE_SECONDS, verify=authorities) as response,
+    ):
         while response.status_code == 200 and (block := response.raw.read1(2**16, decode_content=True)):
             body.write(block)
             if body.tell() > RESPONSE_BYTES:

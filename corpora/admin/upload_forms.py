@@ -5,7 +5,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from corpora.models import Upload
 from corpora.readers import limits
-from corpora.readers.source import too_large
+from corpora.readers.refusals import too_large
 
 
 class UploadForm(forms.ModelForm):

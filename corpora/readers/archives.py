@@ -11,9 +11,9 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from corpora.readers import limits
-from corpora.readers.refusals import Unreadable, parsing, printable
+from corpora.readers.refusals import Unreadable, parsing, printable, too_large
 from corpora.readers.refusals import gettext_noop as _
-from corpora.readers.source import Source, detect_encoding, too_large
+from corpora.readers.source import Source, detect_encoding
 
 _UTF8_NAME = 0x800
 _ENCRYPTED = 0x1

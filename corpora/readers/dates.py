@@ -36,14 +36,10 @@ _SPREADSHEET_EPOCH = datetime.combine(date(1899, 12, 30), time())
 _JANUARY_FIRST = datetime.combine(date.min, time())
 
 
-def parse_datetime(value: object) -> datetime:
+def parse_datetime(value: str) -> datetime:
     """The moment that `value` names, naive unless it gives a zone. 01/02/2024 is refused, not guessed."""
-    if isinstance(value, datetime):
-        return value
-    if isinstance(value, date):
-        return datetime.combine(value, time())
     try:
-        readings = _readings(unicodedata.normalize("NFKC", str(value)[:100]).strip())
+        readings = _readings(unicodedata.normalize("NFKC", value[:100]).strip())
     except (ValueError, ArithmeticError):
         message = _("“%(value)s” is not a date. Write it like 2024-01-05.")
         raise Unreadable(message, value=value) from None

@@ -8,8 +8,7 @@ from typing import Any
 import feedparser
 
 from corpora.readers import values
-from corpora.readers.refusals import Unreadable, parsing
-from corpora.readers.refusals import gettext_noop as _
+from corpora.readers.refusals import damaged, declares_entities, parsing
 from corpora.readers.source import Entries, Entry, Markup, Source
 
 
@@ -17,15 +16,14 @@ def read(source: Source) -> Entries:
     """One entry for each link: a feed of changes lists a page again for every edit, the newest first."""
     text = values.tidy(source.text())
     if "<!ENTITY" in re.split(r"<[A-Za-z]", text, maxsplit=1)[0]:
-        raise Unreadable(_("XML that declares entities is not accepted."))
+        raise declares_entities()
     headers = {"content-type": "application/xml; charset=utf-8", "content-location": source.url}
     with parsing("RSS/Atom"):
         feed = feedparser.parse(
             io.BytesIO(text.lstrip().encode()), response_headers=headers, sanitize_html=False
         )
     if feed.bozo and not feed.entries:
-        message = _("This cannot be read as %(kind)s: %(error)s")
-        raise Unreadable(message, kind="RSS/Atom", error=feed.bozo_exception)
+        raise damaged("RSS/Atom", feed.bozo_exception)
     seen = set()
     for item in feed.entries:
         if not item.get("link") or item.link not in seen:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pkgutil import resolve_name
 
-from corpora.readers.refusals import Unreadable
+from corpora.readers.refusals import Unreadable, declares_entities
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entries, Source
 
@@ -53,7 +53,7 @@ def _by_content(source: Source) -> str:
     if "\0" in head:
         raise Unreadable(_("This is not a text file."))
     if head.startswith("<") and "<!ENTITY" in head:
-        raise Unreadable(_("XML that declares entities is not accepted."))
+        raise declares_entities()
     for pattern, reader in _BY_CONTENT.items():
         if re.match(pattern, head):
             return reader

@@ -10,13 +10,11 @@ from markdownify import MarkdownConverter
 from corpora.readers import limits
 from corpora.readers.refusals import Unreadable, parsing
 from corpora.readers.refusals import gettext_noop as _
+from corpora.text import complexity
 
 _DROPPED_WITH_CONTENT = {"script", "style", "template", "noscript", "iframe", "title", "rt", "rp"}
 _KEPT = nh3.ALLOWED_TAGS - _DROPPED_WITH_CONTENT - {"img"}
 _BLOCK = re.compile(r"\s*</?(?:p|div|h\d|[uod]l|li|d[dt]|t(?:able|head|body|[rdh])|blockquote|figure|hr)\b")
-_NESTING_TAG = re.compile(
-    r"<(/?)(?:div|span|blockquote|[uo]l|table|section|b|i|em|strong)[\s>]", re.IGNORECASE
-)
 
 
 class _Converter(MarkdownConverter):
@@ -43,7 +41,12 @@ def to_markdown(html: str, base_url: str = "") -> str:
     check_complexity(html)
     with parsing("HTML"):
         attributes = {"a": {"href", "class"}, "ol": {"start"}}
-        safe = nh3.clean(html, tags=_KEPT, clean_content_tags=_DROPPED_WITH_CONTENT, attributes=attributes)
+        safe = nh3.clean(
+            complexity.unstyled(html),
+            tags=_KEPT,
+            clean_content_tags=_DROPPED_WITH_CONTENT,
+            attributes=attributes,
+        )
         return _Converter(base_url).convert(safe).strip("\n ")
 
 
@@ -66,11 +69,10 @@ def _break_lines(html: str) -> str:
 
 
 def check_complexity(html: str) -> None:
-    """HTML parsers take quadratic time over deep nesting."""
-    depth = 0
-    for tag in _NESTING_TAG.finditer(html):
-        depth = max(0, depth + (-1 if tag[1] else 1))
-        if depth > limits.HTML_DEPTH:
-            raise Unreadable(_("The HTML is nested more than %(limit)s deep."), limit=limits.HTML_DEPTH)
+    if complexity.depth(html) > limits.HTML_DEPTH:
+        raise Unreadable(_("The HTML is nested more than %(limit)s deep."), limit=limits.HTML_DEPTH)
+    if complexity.has_crowded_tag(html):
+        message = _("An HTML tag has more than %(limit)s attributes.")
+        raise Unreadable(message, limit=f"{complexity.MOST_ATTRIBUTES:,}")
     if html.count("<") > limits.HTML_TAGS:
         raise Unreadable(_("The HTML has more than %(limit)s tags."), limit=f"{limits.HTML_TAGS:,}")

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from corpora.readers import limits, mastodon
-from corpora.readers.refusals import Refusal, Unreadable
+from corpora.readers.refusals import Refusal, Unreadable, damaged
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entries, Entry, Source
 
@@ -50,7 +50,7 @@ def parse(text: str) -> Any:
         message = _("This is not valid JSON at column %(column)s: %(error)s.")
         raise Unreadable(message, error.lineno, column=error.colno, error=error.msg) from error
     except (RecursionError, ValueError) as error:
-        raise Unreadable(_("This cannot be read as %(kind)s: %(error)s"), kind="JSON", error=error) from error
+        raise damaged("JSON", error) from error
 
 
 def _records(source: Source, content: Any) -> list[Any]:

@@ -8,7 +8,7 @@ import yaml
 
 from corpora.readers import limits, values
 from corpora.readers.columns import Columns
-from corpora.readers.refusals import Unreadable, parsing
+from corpora.readers.refusals import Unreadable, parsing, too_long
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entries, Markup, Source
 from corpora.text import markup
@@ -39,10 +39,8 @@ def split_front_matter(source: Source) -> tuple[dict[str, Any], str]:
 
 
 def _parse(fence: str, block: str) -> Any:
-    limit = limits.FRONT_MATTER_CHARACTERS
-    if len(block) > limit:
-        message = _("“%(field)s” is longer than %(limit)s characters.")
-        raise Unreadable(message, 1, field="front matter", limit=f"{limit:,}")
+    if len(block) > limits.FRONT_MATTER_CHARACTERS:
+        raise too_long("front matter", limits.FRONT_MATTER_CHARACTERS, 1)
     with parsing("front matter"):
         # The base loader keeps every value as written: the id 010 is not 8, nor the title "No" false.
         return tomllib.loads(block) if fence == "+++" else yaml.load("\n" + block, yaml.BaseLoader) or {}

@@ -7,8 +7,7 @@ from itertools import chain, pairwise
 
 from corpora.readers import limits
 from corpora.readers.fragments import with_paragraphs
-from corpora.readers.refusals import Unreadable
-from corpora.readers.refusals import gettext_noop as _
+from corpora.readers.refusals import item_too_long
 from corpora.readers.source import Entries, Entry, Markup, Source
 
 _POST_START = re.compile(r"(?:AUTHOR|TITLE|BASENAME|STATUS):")
@@ -35,8 +34,7 @@ def _posts(source: Source) -> Iterator[tuple[int, str]]:
         lines.append(line)
         size += len(line)
         if size > limits.LINE_CHARACTERS:
-            message = _("An item is longer than %(limit)s characters.")
-            raise Unreadable(message, start, limit=f"{limits.LINE_CHARACTERS:,}")
+            raise item_too_long(start)
     yield start, "".join(lines)
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from corpora.readers import limits, values
-from corpora.readers.refusals import Unreadable
+from corpora.readers.refusals import Unreadable, missing
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entry, Markup
 from corpora.text import markup
@@ -111,7 +111,7 @@ def _is_future(moment: dt.datetime) -> bool:
 
 def _text(entry: Entry) -> str:
     if entry.fields.get("text") is None:
-        raise Unreadable(_("There is no “%(field)s” field."), field="text")
+        raise missing("text")
     text = values.string(entry.fields, "text")
     if entry.markup is Markup.HTML:
         from corpora.readers.fragments import to_markdown

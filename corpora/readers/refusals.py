@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from corpora.readers import limits
+
 
 def gettext_noop(message: str) -> str:
     """Marks a cause for `makemessages`. Whoever shows it translates it."""
@@ -46,5 +48,47 @@ def parsing(kind: str) -> Iterator[None]:
     except Unreadable:
         raise
     except Exception as error:
-        message = gettext_noop("This cannot be read as %(kind)s: %(error)s")
-        raise Unreadable(message, kind=kind, error=error) from error
+        raise damaged(kind, error) from error
+
+
+# The causes that several readers give.
+
+
+def damaged(kind: str, error: Exception, line: int | None = None) -> Unreadable:
+    return Unreadable(
+        gettext_noop("This cannot be read as %(kind)s: %(error)s"), line, kind=kind, error=error
+    )
+
+
+def too_large(limit: int) -> Unreadable:
+    return Unreadable(
+        gettext_noop("The file is larger than %(limit)s MB."), limit=f"{limit // limits.MEGABYTE:,}"
+    )
+
+
+def undecodable(line: int | None = None) -> Unreadable:
+    return Unreadable(
+        gettext_noop("Some characters are not valid in the file's encoding. Save it as UTF-8."), line
+    )
+
+
+def too_long(field: str, limit: int, line: int | None = None) -> Unreadable:
+    message = gettext_noop("“%(field)s” is longer than %(limit)s characters.")
+    return Unreadable(message, line, field=field, limit=f"{limit:,}")
+
+
+def item_too_long(line: int | None = None) -> Unreadable:
+    message = gettext_noop("An item is longer than %(limit)s characters.")
+    return Unreadable(message, line, limit=f"{limits.LINE_CHARACTERS:,}")
+
+
+def missing(field: str) -> Unreadable:
+    return Unreadable(gettext_noop("There is no “%(field)s” field."), field=field)
+
+
+def no_text() -> Unreadable:
+    return Unreadable(gettext_noop("No text was found in it."))
+
+
+def declares_entities(line: int | None = None) -> Unreadable:
+    return Unreadable(gettext_noop("XML that declares entities is not accepted."), line)

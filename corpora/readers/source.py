@@ -12,7 +12,7 @@ import chardet
 
 from corpora.readers import limits
 from corpora.readers.columns import Columns
-from corpora.readers.refusals import Refusal, Unreadable
+from corpora.readers.refusals import Refusal, Unreadable, too_large, undecodable
 from corpora.readers.refusals import gettext_noop as _
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp1252"]
@@ -115,11 +115,3 @@ class Source:
 def detect_encoding(data: bytes) -> str:
     found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False)
     return str(found["encoding"] or "utf-8")
-
-
-def too_large(limit: int) -> Unreadable:
-    return Unreadable(_("The file is larger than %(limit)s MB."), limit=f"{limit // limits.MEGABYTE:,}")
-
-
-def undecodable(line: int | None = None) -> Unreadable:
-    return Unreadable(_("Some characters are not valid in the file's encoding. Save it as UTF-8."), line)

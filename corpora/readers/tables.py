@@ -25,6 +25,8 @@ def read_table(source: Source, rows: Iterable[Row]) -> Entries:
     if source.columns.required not in positions:
         message = _("No column is named “%(field)s”. Rename or choose one of: %(columns)s")
         raise Unreadable(message, top[start][0], field=source.columns.required, columns=", ".join(header))
+    if start == len(top) - 1 and len(top) < ROWS_SEARCHED:
+        raise Unreadable(_("There are no rows under the header."), top[start][0])
     for line, cells in chain(top[start + 1 :], filled):
         if isinstance(cells, Unreadable):
             yield source.refuse(line, cells)

@@ -4,7 +4,7 @@ import html
 import re
 
 from corpora.readers import json_records, limits
-from corpora.readers.refusals import Unreadable
+from corpora.readers.refusals import Unreadable, missing
 from corpora.readers.refusals import gettext_noop as _
 from corpora.readers.source import Entries, Markup, Source
 
@@ -27,7 +27,7 @@ def read(source: Source) -> Entries:
                     url = f"https://x.com/i/status/{tweet['id_str']}"
                     yield source.entry(None, Markup.PLAIN, url=url, date=tweet.get("created_at"), text=text)
             case _:
-                yield source.refuse(None, Unreadable(_("There is no “%(field)s” field."), field="full_text"))
+                yield source.refuse(None, missing("full_text"))
 
 
 def own_text(post: str) -> str:

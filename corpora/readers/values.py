@@ -9,9 +9,8 @@ from typing import Any
 from corpora.readers import limits
 from corpora.readers.columns import VISIBILITY
 from corpora.readers.dates import parse_datetime
-from corpora.readers.refusals import Unreadable
+from corpora.readers.refusals import Unreadable, too_long, undecodable
 from corpora.readers.refusals import gettext_noop as _
-from corpora.readers.source import undecodable
 
 _SUSPECT = re.compile("[\x00-\x08\x0b-\x1f\ufeff\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -54,9 +53,7 @@ def string(fields: Mapping[str, Any], name: str) -> str:
     text = "" if value is None else tidy(str(value))
     limit = limits.FIELD_CHARACTERS.get(name, limits.TEXT_CHARACTERS)
     if len(text) > limit:
-        raise Unreadable(
-            _("“%(field)s” is longer than %(limit)s characters."), field=name, limit=f"{limit:,}"
-        )
+        raise too_long(name, limit)
     return text
 
 

@@ -10,8 +10,7 @@ import trafilatura
 from corpora.readers import values
 from corpora.readers.fragments import check_complexity
 from corpora.readers.markdown import split_front_matter
-from corpora.readers.refusals import Unreadable, parsing
-from corpora.readers.refusals import gettext_noop as _
+from corpora.readers.refusals import no_text, parsing
 from corpora.readers.source import Entries, Markup, Source
 
 _NEVER_TEXT = """//body//*[
@@ -51,7 +50,7 @@ def _main_html(page: Any, title: str) -> str:
 
     passages = page.xpath("//body//text()[not(ancestor::a)]")
     if not any(map(str.strip, passages)):
-        raise Unreadable(_("No text was found in it."))
+        raise no_text()
     for ordered, at_start in ((passages, True), (reversed(passages), False)):
         if passage := next(filter(is_main, ordered), None):
             parent = passage.getparent().getparent() if passage.is_tail else passage.getparent()

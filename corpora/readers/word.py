@@ -10,8 +10,7 @@ from docx.text.paragraph import Paragraph
 
 from corpora.readers import values
 from corpora.readers.archives import check_office_file
-from corpora.readers.refusals import Unreadable, parsing
-from corpora.readers.refusals import gettext_noop as _
+from corpora.readers.refusals import no_text, parsing
 from corpora.readers.source import Entries, Markup, Source
 from corpora.readers.text import heading
 from corpora.text import markup
@@ -31,7 +30,7 @@ def read(source: Source) -> Entries:
         text = "\n\n".join(filter(None, _blocks(document)))
         title = document.core_properties.title
     if not text:
-        raise Unreadable(_("No text was found in it."))
+        raise no_text()
     # The title among a file's properties is often left over from the file that it was copied from.
     first = heading(markup.plain(text))
     yield source.whole(Markup.MARKDOWN, title=first if text.startswith("#") else title or first, text=text)

@@ -9,8 +9,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from corpora.readers import limits
-from corpora.readers.refusals import Unreadable
-from corpora.readers.refusals import gettext_noop as _
+from corpora.readers.refusals import damaged, declares_entities, item_too_long
 from corpora.readers.source import Source
 
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML forbids them, and WordPress writes them.
@@ -29,7 +28,7 @@ class _Collector(TreeBuilder):
     def start(self, tag: str, attrs: dict[str, str], /) -> Element:
         self.held += 1
         if self.held > _MOST_ELEMENTS:
-            raise _item_too_large()
+            raise item_too_long()
         return super().start(_local(tag), attrs)
 
     def end(self, tag: str, /) -> Element:
@@ -51,7 +50,7 @@ def elements(source: Source, *names: str) -> Iterator[tuple[int, Element]]:
             start = number if opening.search(line) else start
             pending += len(line)
             if pending > limits.LINE_CHARACTERS:
-                raise _item_too_large()
+                raise item_too_long()
             parser.feed(_FORBIDDEN.sub("", line))
             for element in collector.finished:
                 yield start, element
@@ -60,15 +59,10 @@ def elements(source: Source, *names: str) -> Iterator[tuple[int, Element]]:
             collector.finished.clear()
         parser.close()
     except DefusedXmlException as error:
-        raise Unreadable(_("XML that declares entities is not accepted."), number) from error
+        raise declares_entities(number) from error
     except (ParseError, UnicodeError) as error:
-        message = _("This cannot be read as %(kind)s: %(error)s")
-        raise Unreadable(message, number, kind="XML", error=error) from error
+        raise damaged("XML", error, number) from error
 
 
 def _local(tag: str) -> str:
     return "excerpt" if tag.endswith("/excerpt/}encoded") else tag.rpartition("}")[2]
-
-
-def _item_too_large() -> Unreadable:
-    return Unreadable(_("An item is longer than %(limit)s characters."), limit=f"{limits.LINE_CHARACTERS:,}")

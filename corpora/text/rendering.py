@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 import comrak
 import nh3
 
+from corpora.text import complexity
 from corpora.text.language import language_of
 
 _TAGS = nh3.ALLOWED_TAGS - {"area", "article", "aside", "footer", "h1", "header", "img", "map", "nav"}
@@ -20,9 +21,9 @@ _ATTRIBUTES = {
     "th": {"colspan", "rowspan"},
 }
 
-# Time grows with the square of nesting and of a table's width. Past these, a text is shown as it was typed.
+# Past these, a text is shown as it was typed.
 _MAX_TAGS = 60_000
-_MAX_COLUMNS = 200
+_MAX_DEPTH = 200
 
 _EXTENSIONS, _RENDERING = comrak.ExtensionOptions(), comrak.RenderOptions()
 _EXTENSIONS.table = _EXTENSIONS.strikethrough = True
@@ -54,11 +55,19 @@ def to_html(text: str, *, language: str, title: str = "", source: str = "", top_
 
 
 def _parse(text: str) -> str:
-    if max(line.count("|") for line in text.split("\n")) <= _MAX_COLUMNS:
+    text = re.sub("\r\n?", "\n", text)
+    if _table_cells(text) <= _MAX_TAGS:
         html = comrak.render_markdown(text, _EXTENSIONS, render_options=_RENDERING)
-        if html.count("<") <= _MAX_TAGS:
-            return html
+        is_small = html.count("<") <= _MAX_TAGS
+        if is_small and complexity.depth(html) <= _MAX_DEPTH and not complexity.has_crowded_tag(html):
+            return complexity.unstyled(html)
     return f"<pre>{escape(text)}</pre>"
+
+
+def _table_cells(text: str) -> int:
+    """At most. Comrak fills out every short row, and aborts the process when memory runs out."""
+    blocks = (block.split("\n") for block in re.split(r"\n[ \t]*+\n", text) if "|" in block)
+    return sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks)
 
 
 def _rank_headings(html: str, top: int) -> str:

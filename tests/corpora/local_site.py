@@ -1,5 +1,6 @@
 """A web server on loopback, which is all that the tests of fetching ever talk to."""
 
+import ssl
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -29,12 +30,15 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving():
+def serving(certificate=None):
     """`pages` maps a path to a body, to (status, headers), or to a function that writes the raw answer."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.pages, server.requested = {}, []
         server.host = f"127.0.0.1:{server.server_port}"
         server.url = f"http://{server.host}"
+        if certificate:
+            certificate.configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()

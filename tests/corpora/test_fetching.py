@@ -1,7 +1,10 @@
 import gzip
-import time
+import socket
+import threading
+from functools import partial
 
 import pytest
+import trustme
 
 from corpora import crawling, fetching
 from corpora.readers.columns import Columns
@@ -106,15 +109,57 @@ def test_the_size_limit_counts_unpacked_bytes(site, monkeypatch):
 
 @pytest.mark.parametrize("opening", [b"HTTP/1.0 200 OK\r\nX: ", b"HTTP/1.0 200 OK\r\n\r\n"])
 def test_a_server_that_drips_is_given_up_on(site, monkeypatch, opening):
+    given_up = threading.Event()
+
     def drip(stream):
         stream.write(opening)
-        for _ in range(100):
+        while not given_up.wait(0.01):  # Never silent for long enough to time a socket out.
             stream.write(b"a")
-            time.sleep(0.05)
 
-    monkeypatch.setattr(fetching, "RESPONSE_SECONDS", 0.5)
-    site.pages["/a"] = drip
-    assert "took more than 0.5 seconds" in crawl(f"{site.url}/a")[1][0]
+    monkeypatch.setattr(fetching, "RESPONSE_SECONDS", 0.3)
+    site.pages["/robots.txt"] = drip  # The first request, so no other has to beat that time.
+    try:
+        assert "took more than 0.3 seconds" in crawl(f"{site.url}/a")[1][0]
+    finally:
+        given_up.set()
+
+
+@pytest.fixture(params=["allowed by the operator", "pinned to a checked address"])
+def https(request, settings, monkeypatch, tmp_path):
+    """Crawls a site with a certificate for `name`, by each of the two ways that a host is reached."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(bundle := tmp_path / "authority.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(bundle))
+    resolve = socket.getaddrinfo
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda _host, *rest, **more: resolve("127.0.0.1", *rest, **more)
+    )
+    if request.param.startswith("allowed"):
+        settings.STORYSITE_ALLOWED_FETCH_HOSTS = ["kiln.example"]
+    else:  # The test's server stands for a public one.
+        monkeypatch.setattr(
+            fetching, "IPFilterAdapter", partial(fetching.IPFilterAdapter, allow_loopback=True)
+        )
+
+    def fetch(name="kiln.example", issuer=authority):
+        with serving(issuer.issue_cert(name)) as server:
+            server.pages |= {"/old": (301, {"Location": "/kiln"}), "/kiln": article("登り窯")}
+            return *crawl(f"https://kiln.example:{server.server_port}/old"), server.requested
+
+    return fetch
+
+
+def test_a_page_is_fetched_over_https(https):
+    [record], refusals, requested = https()
+    assert (record.title, refusals, requested) == ("登り窯", [], ["/robots.txt", "/old", "/kiln"])
+    assert record.url.startswith("https://kiln.example:")
+
+
+@pytest.mark.parametrize("fault", [{"name": "other.example"}, {"issuer": trustme.CA()}])
+def test_a_certificate_for_another_name_or_from_an_unknown_issuer_is_refused(https, fault):
+    records, [refusal], requested = https(**fault)
+    assert (records, requested) == ([], [])
+    assert "certificate cannot be trusted" in refusal
 
 
 def test_a_crawl_stops_at_its_limit_and_says_so(site, monkeypatch):

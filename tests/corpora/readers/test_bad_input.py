@@ -89,8 +89,15 @@ def test_nul_is_dropped_and_a_lone_surrogate_is_refused():
         ("a.md", lambda: bytes(limits.PAGE_BYTES + 1), "larger than 16 MB"),
         ("a.json", lambda: "[" * 100_000, "cannot be read as JSON"),
         ("a.html", lambda: "<div>" * 100_000, "nested more than"),
+        ("a.html", lambda: "<div></span>" * 50_000, "nested more than"),
+        (
+            "a.html",
+            lambda: f"<p {' '.join(f'a{n}' for n in range(9000))}>文</p>",
+            "more than 5,000 attributes",
+        ),
         ("a.jsonl.gz", lambda: gzip.compress(RECORD.encode())[:-9], "cannot be read as gzip"),
         ("a.csv", lambda: "", "empty"),
+        ("a.csv", lambda: "id,title,text\n,,\n", "no rows under the header"),
         ("a.doc", lambda: "x", "Save it as .docx"),
     ],
 )

@@ -1,3 +1,5 @@
+from html import escape
+
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given
@@ -100,6 +102,25 @@ def test_emphasis_may_end_in_japanese_punctuation():
     assert html("これは**「茶」**です", language="ja") == "<p>これは<strong>「茶」</strong>です</p>"
 
 
-def test_a_text_nested_past_all_reason_is_shown_as_it_is():
-    assert html(">" * 100_000) == f"<pre>{'&gt;' * 100_000}</pre>"
-    assert html("|a" * 3000 + "\n" + "|-" * 3000 + "\nx" * 3000).startswith("<pre>|a|a")
+@pytest.mark.parametrize(
+    "text",
+    [
+        ">" * 100_000,
+        "<div></span>" * 20_000,
+        "|a" * 3000 + "\n" + "|-" * 3000 + "\nx" * 3000,
+        "|a" * 199 + "\r" + "|-" * 199 + "\rx" * 5000,
+        "<p " + " ".join(f"a{n}=1" for n in range(10_000)) + ">",
+    ],
+    ids=["quotations", "tags", "wide table", "long table", "attributes"],
+)
+def test_a_text_past_all_reason_is_shown_as_it_is(text):
+    assert html(text) == f"<pre>{escape(''.join(text.splitlines()), quote=False)}</pre>"
+
+
+def test_a_long_text_with_a_large_table_is_within_reason():
+    rendered = html("|a" * 20 + "\n" + "|-" * 20 + "\n|b|c|" * 500 + "\n\nd" * 5000)
+    assert (rendered.count("<tr>"), rendered.count("<p>")) == (501, 5000)
+
+
+def test_unclosed_tags_do_not_multiply():
+    assert html("".join(f"<u id={n}>a\n\n" for n in range(500))).count("<u>") <= 4 * 500
