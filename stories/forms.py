@@ -1,5 +1,5 @@
 import re
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -56,6 +56,10 @@ class ShelfForm(forms.Form):
         for field in self.fields.values():
             if isinstance(field, TitleField):
                 field.shelf = shelf
+
+    @classmethod
+    def at(cls, place: Place, data: Any) -> Self:
+        return cls(place.shelf, data)
 
 
 class AnswerForm(ShelfForm):

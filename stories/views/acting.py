@@ -1,5 +1,10 @@
 """The forms of the reading page. Each stores something, and sends the visitor to an address to read."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -10,59 +15,57 @@ from stories.models import Step
 from stories.places import Place, step_url
 from stories.views.common import View, at_place, refusing_long_stories, try_again
 
-
-def action(view: View) -> View:
-    return require_POST(refusing_long_stories(at_place(view)))
+Fields = dict[str, Any]
 
 
-@action
-def choose(request: HttpRequest, place: Place) -> HttpResponse:
-    form = ChoiceForm(place.shelf, request.POST)
-    if not form.is_valid():
-        return try_again(request, form, place.url)
-    return _to(place, walking.go_on(place, form.cleaned_data["page"], form.cleaned_data["impression"]))
+def action(form_at: Callable[[Place, Any], Form]) -> Callable[[View], View]:
+    """A view that is handed the place and its form's clean fields. A faulty form goes back to the visitor."""
+
+    def decorate(act: View) -> View:
+        @wraps(act)
+        def view(request: HttpRequest, place: Place, **rest: str) -> HttpResponse:
+            form = form_at(place, request.POST)
+            return (
+                act(place, form.cleaned_data, **rest)
+                if form.is_valid()
+                else try_again(request, form, place.url)
+            )
+
+        return require_POST(refusing_long_stories(at_place(view)))
+
+    return decorate
 
 
-@action
-def jump(request: HttpRequest, place: Place) -> HttpResponse:
-    form = JumpForm(place.shelf, request.POST)
-    if not form.is_valid():
-        return try_again(request, form, place.url)
-    return _to(place, walking.go_on(place, form.cleaned_data["title"]))
+@action(ChoiceForm.at)
+def choose(place: Place, fields: Fields) -> HttpResponse:
+    return _to(place, walking.go_on(place, fields["page"], fields["impression"]))
 
 
-@action
-def write(request: HttpRequest, place: Place) -> HttpResponse:
-    form = OwnTextForm(place.shelf, request.POST)
-    if not form.is_valid():
-        return try_again(request, form, place.url)
-    return _to(place, walking.go_on(place, form.cleaned_data["text"], form.cleaned_data["impression"]))
+@action(JumpForm.at)
+def jump(place: Place, fields: Fields) -> HttpResponse:
+    return _to(place, walking.go_on(place, fields["title"]))
 
 
-@action
-def steer(request: HttpRequest, place: Place) -> HttpResponse:
-    form = SteeringForm(place, request.POST)
-    if not form.is_valid():
-        return try_again(request, form, place.url)
+@action(OwnTextForm.at)
+def write(place: Place, fields: Fields) -> HttpResponse:
+    return _to(place, walking.go_on(place, fields["text"], fields["impression"]))
+
+
+@action(SteeringForm)
+def steer(place: Place, fields: Fields) -> HttpResponse:
     # A guide speaks at the top of the page.
-    return _to(place, walking.steer(place, form.cleaned_data), "" if request.POST.get("guide") else "#next")
+    return _to(place, walking.steer(place, fields), "" if fields.get("guide") else "#next")
 
 
-@action
-def judge(request: HttpRequest, place: Place, opinion: str) -> HttpResponse:
-    form = ChoiceForm(place.shelf, request.POST)
-    if not form.is_valid():
-        return try_again(request, form, place.url)
-    walking.judge(place, form.cleaned_data["page"], opinion, form.cleaned_data["impression"])
+@action(ChoiceForm.at)
+def judge(place: Place, fields: Fields, opinion: str) -> HttpResponse:
+    walking.judge(place, fields["page"], opinion, fields["impression"])
     return _to(place, place.step, "#next")
 
 
-@action
-def finish(request: HttpRequest, place: Place) -> HttpResponse:
-    form = AnswerForm(place.shelf, request.POST)
-    if not form.is_valid():
-        return try_again(request, form, place.url)
-    return redirect(keeping.finish(place, form.cleaned_data["impression"]))
+@action(AnswerForm.at)
+def finish(place: Place, fields: Fields) -> HttpResponse:
+    return redirect(keeping.finish(place, fields["impression"]))
 
 
 def _to(place: Place, step: Step, fragment: str = "") -> HttpResponse:
