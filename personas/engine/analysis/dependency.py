@@ -118,11 +118,13 @@ def boundary_features(words: Sequence[Morpheme]) -> list[Features]:
 
 
 @lru_cache(maxsize=20_000)
-def _window_features(surface: str, pos: str, pos2: str, pos3: str, form: str) -> list[Features]:
+def _window_features(surface: str, pos: str, pos2: str, pos3: str, form: str) -> tuple[Features, ...]:
     """A morpheme's features as seen from each place in the window."""
     far = [f"w{surface}", f"p{pos}{pos2}{pos3}"]
     near = [*far, f"f{pos}{form}", f"s{script(surface[:1])}{script(surface[-1:])}{min(len(surface), 4)}"]
-    return [[f"{shift}{name}" for name in (near if shift in (-1, 0) else far)] for shift in _CHUNK_WINDOW]
+    return tuple(
+        [tuple([f"{at}{name}" for name in (near if at in (-1, 0) else far)]) for at in _CHUNK_WINDOW]
+    )
 
 
 def script(character: str) -> str:

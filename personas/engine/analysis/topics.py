@@ -102,14 +102,16 @@ def _is_nominal(word: Morpheme) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _attributes(base: str, pos: str, pos2: str, pos3: str, origin: str) -> list[list[bytes]]:
+def _attributes(base: str, pos: str, pos2: str, pos3: str, origin: str) -> tuple[tuple[bytes, ...], ...]:
     """A morpheme's attributes as seen from each place in the window: fewer from further away.
 
     UniDic's third part of speech, word origin and script stand in for JUMAN's category and domain.
     """
     names = [f"p{pos}{pos2}{pos3}", f"w{base}", f"P{pos}", f"s{origin}{script(base[:1])}{script(base[-1:])}"]
     shown = {0: 4, 1: 3, 2: 2}
-    return [[f"{shift}{name}".encode() for name in names[: shown.get(abs(shift), 1)]] for shift in WINDOW]
+    return tuple(
+        [tuple([f"{at}{name}".encode() for name in names[: shown.get(abs(at), 1)]]) for at in WINDOW]
+    )
 
 
 def overlaps(span: Span, others: Iterable[Span]) -> bool:
