@@ -4,10 +4,13 @@ import ipaddress
 import logging
 from collections.abc import Callable
 from http import HTTPStatus
+from threading import Lock
 from time import monotonic, time
+from uuid import uuid4
 
 import limits
 from django.conf import settings
+from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.crypto import salted_hmac
@@ -47,26 +50,30 @@ class Limiter:
 
     def __init__(self, rate: str, redis_url: str) -> None:
         self.rate = limits.parse(rate)
-        self.local = self.shared = FixedWindowRateLimiter(limits.storage.MemoryStorage())
+        # Not the memory storage of `limits`, which starts a thread to go over every client each 10 ms.
+        self.windows, self.lock = LocMemCache(str(uuid4()), {"OPTIONS": {"MAX_ENTRIES": 100_000}}), Lock()
+        self.shared, self.redis_down_until = None, 0.0
         if redis_url:
             timeouts = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25}
             storage = limits.storage.RedisStorage(redis_url, wrap_exceptions=True, **timeouts)  # type: ignore[arg-type]
             self.shared = FixedWindowRateLimiter(storage)
-        self.redis_down_until = 0.0
 
     def seconds_to_wait(self, key: str) -> int:
-        if monotonic() >= self.redis_down_until:
+        until = self._refused_until(key)
+        return max(1, round(until - time())) if until else 0
+
+    def _refused_until(self, key: str) -> float | None:
+        if self.shared and monotonic() >= self.redis_down_until:
             try:
-                return self._count(self.shared, key)
+                is_allowed = self.shared.hit(self.rate, key)
+                return None if is_allowed else self.shared.get_window_stats(self.rate, key).reset_time
             except StorageError:
                 logger.warning("Redis does not answer; each web process limits requests by itself.")
                 self.redis_down_until = monotonic() + REDIS_RETRY_SECONDS
-        return self._count(self.local, key)
-
-    def _count(self, limiter: FixedWindowRateLimiter, key: str) -> int:
-        if limiter.hit(self.rate, key):
-            return 0
-        return max(1, round(limiter.get_window_stats(self.rate, key).reset_time - time()))
+        with self.lock:
+            hits, end = self.windows.get(key) or (0, time() + self.rate.get_expiry())
+            self.windows.set(key, (hits + 1, end), end - time())
+        return end if hits >= self.rate.amount else None
 
 
 def limit_anonymous_requests(get_response: View) -> View:

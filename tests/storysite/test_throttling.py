@@ -1,4 +1,5 @@
 import socket
+import time
 from uuid import uuid4
 
 import pytest
@@ -47,6 +48,18 @@ def test_only_a_real_token_lifts_the_limit(refused, admin_user):
     token = Token.objects.create(user=admin_user)
     assert not refused(API, lambda number, client: {"HTTP_AUTHORIZATION": f"Token {token}"})
     assert refused(API, lambda number, client: {"HTTP_AUTHORIZATION": "Token guess"})
+
+
+def test_each_clients_window_opens_again_when_it_has_run_out(monkeypatch):
+    limiter, start = Limiter("2/minute", ""), time.time()
+
+    def wait_at(seconds, client):
+        for clock in ("time.time", "storysite.throttling.time"):
+            monkeypatch.setattr(clock, lambda: start + seconds)
+        return limiter.seconds_to_wait(client)
+
+    assert [wait_at(0, "a"), wait_at(10, "a"), wait_at(20, "a"), wait_at(20, "b")] == [0, 0, 40, 0]
+    assert [wait_at(59, "a"), wait_at(61, "a")] == [1, 0]
 
 
 def test_the_limit_holds_while_redis_is_down():
