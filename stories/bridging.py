@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from corpora.models import Document
 from stories import engine
 from stories.engine import Link
@@ -15,6 +17,7 @@ from stories.shelf import Shelf
 from storysite.interactions.callers import Caller
 from storysite.interactions.models import Impression, Shown
 from storysite.interactions.recording import generator_for, record_impression
+from storysite.prepared import prepared
 
 
 class NotTrained(Exception):
@@ -53,7 +56,7 @@ def bridge(
     policy = Policy.of(shelf, caller, method)
     method = shelf.recommender.method if policy.method == NO_RECOMMENDATIONS else policy.method
     steps = [shelf.step(document) if document else None for document in chain]
-    rules = Rule.objects.filter(source__corpus=shelf.corpus).values_list("kind", "source", "target")
+    rules = _rules_of(shelf.corpus.pk)
     picked = {(source, target) for kind, source, target in rules if kind == Rule.Kind.PIN}
     blocked = {(source, target) for kind, source, target in rules if kind == Rule.Kind.BLOCK}
     seed = generator_for(caller, key).getrandbits(63)
@@ -87,6 +90,11 @@ def bridge(
         key=key,
     )
     return Bridge(impression, whole, slots, found.links)
+
+
+@prepared
+def _rules_of(corpus: int) -> QuerySet:
+    return Rule.objects.filter(source__corpus=corpus).order_by().values_list("kind", "source", "target")
 
 
 def _keys_offered(found: engine.Bridge) -> Iterator[int]:
