@@ -1,18 +1,19 @@
 """Finished stories: keeping, naming, sharing and copying them."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from corpora.models import Document
 from corpora.text import markup
 from stories.models import Chapter, KeptStory, Step, Story
 from stories.models.kept import new_token
-from stories.places import Place, story_from
+from stories.places import Place, step_url, story_from
 from stories.shelf import Shelf
 from stories.walking import lay, store
 from storysite.interactions.callers import Caller
@@ -31,6 +32,20 @@ class Outline(NamedTuple):
         """An unnamed story goes by its ends."""
         pages = [str(each) for each in self.chain if isinstance(each, Document)]
         return self.story.title or " → ".join(pages[:1] + pages[1:][-1:]) or str(self.story)
+
+
+class Bookmark(NamedTuple):
+    """The latest public page of a story that is not finished."""
+
+    step: UUID
+    title: str
+    created_at: datetime
+    slug: str
+    corpus_name: str
+
+    @property
+    def url(self) -> str:
+        return step_url(self.slug, self.step)
 
 
 @transaction.atomic
@@ -56,6 +71,22 @@ def keep(story: Story, last_step: Step, chain: Chain, impression: UUID | None) -
 
 def owned_by(caller: Caller) -> Q:
     return Q(last_step__story__visitor=caller.id)
+
+
+def finished_by(caller: Caller) -> list[int]:
+    """Their keys, newest first."""
+    stories = KeptStory.objects.filter(owned_by(caller), corpus__is_public=True)
+    return list(stories.order_by("-pk").values_list("pk", flat=True))
+
+
+def under_way(caller: Caller) -> list[Bookmark]:
+    """Newest first."""
+    public = Document.objects.public().filter(pk=OuterRef("document"))
+    latest = Step.objects.filter(Exists(public), story=OuterRef("pk")).order_by("-created_at").values("pk")
+    ends = Story.objects.filter(visitor=caller.id).values(end=Subquery(latest[:1]))
+    steps = Step.objects.filter(pk__in=ends, kept=None).order_by("-created_at")
+    columns = "pk", "document__title", "created_at", "story__corpus__slug", "story__corpus__name"
+    return list(map(Bookmark._make, steps.values_list(*columns)))
 
 
 def rename(story: KeptStory, title: str) -> None:

@@ -1,24 +1,25 @@
 """A finished story as one page, what can be done with it, and the list of a visitor's own."""
 
-from django.db.models import OuterRef, Q, Subquery
+from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from corpora.models import Corpus, Document
+from corpora.models import Corpus
 from stories import atlas, keeping
 from stories.forms import NameForm
 from stories.keeping import Outline
-from stories.models import KeptStory, Step, Story
+from stories.models import KeptStory, Step
 from stories.places import step_url
 from stories.shelf import Shelf
 from stories.strip import strip
 from stories.views.common import refusing_long_stories, try_again
 from storysite.interactions.callers import page_caller
 
-LISTED = 60
+PAGE_SIZE = 18
 
 
 @require_safe
@@ -79,16 +80,11 @@ def unshare(request: HttpRequest, token: str) -> HttpResponse:
 @require_safe
 def mine(request: HttpRequest) -> HttpResponse:
     caller = page_caller(request)
-    finished = KeptStory.objects.filter(keeping.owned_by(caller), corpus__is_public=True)
-    public = Document.objects.public().filter(pk=OuterRef("document"))
-    steps = Step.objects.annotate(title=Subquery(public.values("title"))).exclude(title=None)
-    latest = steps.filter(story=OuterRef("pk")).order_by("-created_at").values("pk")[:1]
-    ends = Story.objects.filter(visitor=caller.id).values(end=Subquery(latest))
-    under_way = steps.filter(pk__in=ends, kept=None).select_related("story__corpus").order_by("-created_at")
-    context = {
-        "stories": keeping.outlines(list(finished.order_by("-pk")[:LISTED])),
-        "under_way": [(step, step_url(step.story.corpus.slug, step.id)) for step in under_way[:LISTED]],
-    }
+    finished, under_way = keeping.finished_by(caller), keeping.under_way(caller)
+    page = Paginator(range(max(len(finished), len(under_way))), PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = slice((page.number - 1) * PAGE_SIZE, page.number * PAGE_SIZE)
+    stories = KeptStory.objects.filter(pk__in=finished[shown]).order_by("-pk")
+    context = {"page": page, "stories": keeping.outlines(list(stories)), "under_way": under_way[shown]}
     return render(request, "stories/mine.html", context)
 
 

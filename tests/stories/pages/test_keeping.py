@@ -111,3 +111,13 @@ def test_a_story_of_the_greatest_length_can_be_read_copied_and_erased(corpus, pa
     assert "as long as" in tab.another().press("Go there", title="火山", status=400).html
     tab.follow("What this site records").press("Erase")
     assert not Story.objects.exists()
+
+
+def test_every_story_of_a_visitor_is_on_some_page_of_their_list(corpus, pages, monkeypatch):
+    monkeypatch.setattr("stories.views.keeping.PAGE_SIZE", 2)
+    tab = Tab()
+    for start in list(pages.values())[:4]:
+        tab.open(start).choose(tab.offers[0])
+    tab.press("Finish")
+    assert len(tab.open("/stories/").texts(".card")) == 3  # The finished one, and two that are under way.
+    assert len(tab.follow("Next").texts(".card")) == 1

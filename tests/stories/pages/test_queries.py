@@ -24,7 +24,7 @@ def test_each_page_has_a_fixed_query_count(tab, length):
         "/read/京/titles/?q=茶": 2,
         "/read/京/bridge/": 1,
         "/read/京/dots.svg": 1,
-        "/stories/": 4,
+        "/stories/": 5,
         "/sitemap-pages.xml": 3,
         page: 14,
         step: 12,
