@@ -17,6 +17,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from corpora import search
 from corpora.models import Corpus, Deletion, Document
 from corpora.outcomes import Atomic, Change, Outcome, batches
 from corpora.readers.records import DocumentRecord
@@ -49,8 +50,11 @@ def import_documents(
                 _lock(corpus, plan.documents)
                 if not plan.still_holds():
                     plan = _Plan(corpus, batch, overwrite)
+                search.expect_many()
                 plan.store()
         yield from plan.outcomes
+    if not dry_run:
+        search.settle()
 
 
 def export_documents(corpus: Corpus) -> Iterator[str]:

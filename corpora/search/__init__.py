@@ -18,6 +18,7 @@ MOST_HITS = 1000
 _SNIPPET_SOURCE_LENGTH = 100_000
 
 _index = sqlite if connection.vendor == "sqlite" else postgres
+expect_many, settle = _index.expect_many, _index.settle  # Before each batch of an import, and after the last.
 
 
 class Hit(NamedTuple):

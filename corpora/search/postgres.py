@@ -4,11 +4,15 @@ Reading a body is what takes time. `OFFSET 0` keeps the planner from moving that
 last and ends at the limit.
 """
 
+from django.db import connection
+
 from corpora.search.sql import Sql, TitleQuery, joined, sql
 from corpora.text import indexing
 from corpora.text.keywords import Keywords
 
 _TYPICAL_BYTES = 3500
+_TRUE = sql("TRUE")
+_LOOK_UP = "(SELECT {} FROM corpora_searchentry WHERE document_id = entry.document_id)"
 
 
 def every(query: Keywords) -> Sql:
@@ -16,9 +20,13 @@ def every(query: Keywords) -> Sql:
 
 
 def newest(query: Keywords, wanted: Sql, limit: int) -> Sql:
+    """Only the ids are sorted, since short bodies lie in their rows."""
     return sql(
-        "SELECT document_id FROM ({} ORDER BY 1 DESC OFFSET 0) AS entry WHERE {} LIMIT {}",
-        *(_candidates(query), _both(wanted, _is_match(query)), limit),
+        """SELECT document_id FROM (SELECT document_id FROM ({}) AS found ORDER BY 1 DESC OFFSET 0) AS entry
+        WHERE {} LIMIT {}""",
+        _candidates(query),
+        _in_turn(wanted, sql(_LOOK_UP, _is_match(query))),
+        limit,
     )
 
 
@@ -36,7 +44,7 @@ def ranked(query: Keywords, wanted: Sql, limit: int) -> Sql:
             ) AS counted WHERE 0 < ALL(counts) LIMIT {}
         ) AS found
         ORDER BY (SELECT sum(n / (n + 0.3 + 0.9::float * bytes / {})) FROM unnest(counts) AS n) DESC, 1""",
-        *(joined(", ", counts), _candidates(query), _both(wanted, sql("TRUE")), limit, _TYPICAL_BYTES),
+        *(joined(", ", counts), _candidates(query), _in_turn(wanted), limit, _TYPICAL_BYTES),
     )
 
 
@@ -51,12 +59,24 @@ def shortest(query: TitleQuery, condition: Sql, wanted: Sql, limit: int) -> Sql:
         ) AS entry WHERE {} LIMIT {}""",
         " & ".join(tokens + [f"'{prefix}':*" for prefix in query.prefixes]),
         joined(" AND ", [condition, *checks]),
-        *(_both(wanted, sql("TRUE")), limit),
+        *(_in_turn(wanted), limit),
     )
 
 
+def expect_many() -> None:
+    """For this transaction, let new entries queue up: GIN merges them faster in large lots."""
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL gin_pending_list_limit = '48MB'; SET LOCAL work_mem = '64MB'")
+
+
+def settle() -> None:
+    """Merge the entries that have queued up, which every search would read one by one."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT gin_clean_pending_list('corpora_search_body')")
+
+
 def _candidates(query: Keywords) -> Sql:
-    numbers = indexing.numbers(query)
+    numbers = indexing.required_numbers(query)
     return sql("SELECT document_id, body FROM corpora_searchentry WHERE numbers @> {}::integer[]", numbers)
 
 
@@ -64,6 +84,6 @@ def _is_match(query: Keywords) -> Sql:
     return joined(" AND ", [sql("strpos(body, {}) > 0", needle) for needle in indexing.needles(query)])
 
 
-def _both(first: Sql, second: Sql) -> Sql:
-    """In this order and row by row, where the planner would make a join of AND."""
-    return sql("CASE WHEN {} THEN {} END", first, second)
+def _in_turn(first: Sql, then: Sql = _TRUE) -> Sql:
+    """Row by row and in this order. Left bare, an EXISTS would become a join, which may read every row."""
+    return sql("CASE WHEN {} THEN {} END", first, then)

@@ -35,5 +35,13 @@ def shortest(query: TitleQuery, condition: Sql, wanted: Sql, limit: int) -> Sql:
     )
 
 
+def expect_many() -> None:
+    """FTS5 needs no notice."""
+
+
+def settle() -> None:
+    """FTS5 merges as it goes."""
+
+
 def _match(phrases: Sequence[str], prefixes: Sequence[str] = ()) -> str:
     return " ".join([f'"{phrase}"' for phrase in phrases] + [f'"{prefix}"*' for prefix in prefixes])

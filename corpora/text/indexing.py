@@ -5,6 +5,7 @@ here needs a migration that builds the indexes anew.
 """
 
 from itertools import pairwise
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -16,11 +17,6 @@ _AS_WRITTEN = "…"
 _OPENING = "→"
 _OPENING_LENGTH = 2
 _SPACE = ord(" ")
-
-# Pairs share numbers, or Postgres would take three times as long to index them. Those with hiragana, which
-# are half of a text and little of what is searched for, share more, and only among themselves.
-_PAIR_NUMBERS = 2**13
-_HIRAGANA_PAIR_NUMBERS = 2**11
 
 
 def body(held: Keywords) -> str:
@@ -51,17 +47,19 @@ def phrases(query: Keywords) -> list[str]:
 
 
 def numbers(held: Keywords) -> list[int]:
-    """A number for each character, pair and stem. A match has all of a query's, and so do a few others."""
+    """A number for each character, pair and stem. Rare characters, and stems, may share one."""
     codes = _codes(" ".join(held.runs))
     is_character = codes != _SPACE
-    is_hiragana = (codes >= ord("ぁ")) & (codes <= ord("ゞ"))
-    hashes = ((codes[:-1] * 0x9E3779B1 + codes[1:]) * 0x85EBCA6B >> 16).astype(np.int32)
-    pairs = np.where(
-        is_hiragana[:-1] | is_hiragana[1:], hashes % _HIRAGANA_PAIR_NUMBERS, ~(hashes % _PAIR_NUMBERS)
-    )[is_character[:-1] & is_character[1:]]
-    stems = np.array([crc32(stem.encode()) >> 1 for stem in held.stems], np.int32)
-    every = np.sort(np.concatenate([pairs, codes[is_character].astype(np.int32), stems]))
+    pairs = _pair_number(codes[:-1], codes[1:])[is_character[:-1] & is_character[1:]]
+    stems = np.array(list(map(_stem_number, held.stems)), codes.dtype)
+    every = np.sort(np.concatenate([pairs, codes[is_character], stems]))
     return every[:1].tolist() + every[1:][every[1:] != every[:-1]].tolist()  # `np.unique` takes longer.
+
+
+def required_numbers(query: Keywords) -> list[int]:
+    """What the `numbers` of a match hold."""
+    pairs = [_pair_number(*pair) for run in query.runs for pair in pairwise(map(ord, run))]
+    return pairs + [ord(run) for run in query.runs if len(run) == 1] + list(map(_stem_number, query.stems))
 
 
 def title_tokens(title: str) -> str:
@@ -81,5 +79,14 @@ def opening(key: str) -> str:
     return _OPENING + key[:_OPENING_LENGTH].encode().hex()
 
 
+def _pair_number(first: Any, second: Any) -> Any:
+    """Of two codes or two arrays. Kana and everyday kanji all differ in their last 15 bits."""
+    return ~((first & 0x7FFF) << 15 | second & 0x7FFF)
+
+
+def _stem_number(stem: str) -> int:
+    return crc32(stem.encode()) >> 1
+
+
 def _codes(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+    return np.frombuffer(text.encode("utf-32-le"), "<i4")
