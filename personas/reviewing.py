@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from personas.engine.analysis import CLASSES
 from personas.engine.correction import Guesses
-from personas.models import Cast, Persona, Remark
+from personas.models import Analysis, Cast, Persona, Remark
 from personas.stage import Stage
 
 _WINDOW = 200  # The classifier's likeliest, which the cast's correction then puts in order.
@@ -50,7 +50,10 @@ def reject(remark: Remark) -> None:
     _decide(remark, Remark.Status.REJECTED)
 
 
+@transaction.atomic
 def reopen(remark: Remark) -> None:
+    """The utterance is analysed again, since the decision may have moved the guess to another topic."""
+    Analysis.objects.filter(utterance=remark.utterance_id).delete()
     _decide(remark, Remark.Status.FOUND)
 
 

@@ -196,3 +196,14 @@ def test_synonyms_count_as_one_topic_when_taking_sides(talk, load, train, cast):
 def test_part_of_an_unknown_compound_is_offered_and_not_answered(talk):
     reply = talk()("温泉まんじゅうは？")
     assert (reply["kind"], reply["suggestions"][0]) == ("unknown", "温泉")
+
+
+def test_undoing_a_corrected_topic_does_not_leave_the_guess_under_it(talk, load, train, cast):
+    load("haru", [{"text": "私は桃が大好きだ。"}])
+    train(cast)
+    remark = Remark.objects.get(key="桃")
+    remark.topic = "火星"
+    reviewing.approve(remark, "感情+")
+    reviewing.reopen(remark)
+    train(cast)
+    assert [talk()(topic)["kind"] for topic in ("火星は？", "桃は？")] == ["unknown", "view"]
