@@ -13,12 +13,9 @@ import subprocess
 import sys
 import tempfile
 import time
-import timeit
 from pathlib import Path
 
 import fugashi
-
-WORDS = ["京都", "寺", "清水寺", "茶道 千利休", "カステラ"]
 
 
 def tokenising_seconds(source: Path) -> tuple[float, float]:
@@ -42,29 +39,6 @@ def manage(*arguments: str) -> tuple[float, float, float]:
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def print_search_times(slug: str) -> None:
-    """Runs under `manage.py shell`. The baseline counts the same documents with no index."""
-    from django.db import connection
-
-    from corpora.models import Corpus
-    from corpora.search import search, suggest
-
-    corpus = Corpus.objects.get(slug=slug)
-    if connection.vendor == "postgresql":
-        connection.cursor().execute("VACUUM ANALYZE")  # As autovacuum does soon after an import.
-    calls = {
-        "count and first 20 hits": lambda word: search(corpus, word)[:20],
-        "title suggestions": lambda word: suggest(corpus, word),
-        "count by LIKE": lambda word: corpus.documents.filter(text__contains=word.split()[0]).count(),
-    }
-    print(f"\n| ms at {corpus.documents.count():,} | {' | '.join(WORDS)} |\n|{'---|' * (len(WORDS) + 1)}")
-    for name, call in calls.items():
-        best = [
-            min(timeit.repeat("call(w)", number=1, repeat=3, globals={"call": call, "w": w})) for w in WORDS
-        ]
-        print(f"| {name} | {' | '.join(f'{1000 * seconds:.0f}' for seconds in best)} |")
-
-
 def write_copies(source: Path, target: Path, copies: int) -> None:
     with target.open("w") as output:
         for copy in range(copies):
@@ -81,18 +55,15 @@ def main() -> None:
     parser.add_argument("--copies", type=int, default=0, help="also import this many copies as one corpus")
     options = parser.parse_args()
     source = options.data / "kyoto" / "documents-14111.jsonl.gz"
-    time_search = "from benchmarks.importing import print_search_times as p; p({!r})".format
 
     # A child's peak memory counts its parent's, so the imports run while this process is still small.
     with tempfile.TemporaryDirectory() as folder:
         os.environ["STORYSITE_HOME"] = folder
         manage("migrate")
         costs = {name: manage("import_documents", "once", str(source)) for name in ("import", "import again")}
-        manage("shell", "-c", time_search("once"))
         if options.copies:
             write_copies(source, larger := Path(folder, "copies.jsonl"), options.copies)
             costs[f"import {options.copies} copies"] = manage("import_documents", "copies", str(larger))
-            manage("shell", "-c", time_search("copies"))
     base_wall, base_cpu = tokenising_seconds(source)
 
     print("\n| | wall s | CPU s | wall ratio | CPU ratio | peak MB |\n|---|---|---|---|---|---|")

@@ -12,7 +12,6 @@ from corpora.text.keywords import Keywords
 
 _TYPICAL_BYTES = 3500
 _TRUE = sql("TRUE")
-_LOOK_UP = "(SELECT {} FROM corpora_searchentry WHERE document_id = entry.document_id)"
 
 
 def every(query: Keywords) -> Sql:
@@ -25,7 +24,7 @@ def newest(query: Keywords, wanted: Sql, limit: int) -> Sql:
         """SELECT document_id FROM (SELECT document_id FROM ({}) AS found ORDER BY 1 DESC OFFSET 0) AS entry
         WHERE {} LIMIT {}""",
         _candidates(query),
-        _in_turn(wanted, sql(_LOOK_UP, _is_match(query))),
+        _in_turn(wanted, _is_match(query)),
         limit,
     )
 
@@ -81,7 +80,10 @@ def _candidates(query: Keywords) -> Sql:
 
 
 def _is_match(query: Keywords) -> Sql:
-    return joined(" AND ", [sql("strpos(body, {}) > 0", needle) for needle in indexing.needles(query)])
+    """Whether the candidate `entry` is one. Most words of one or two characters need no look at it."""
+    checks = [sql("strpos(body, {}) > 0", needle) for needle in indexing.needles(indexing.unproven(query))]
+    look_up = "(SELECT {} FROM corpora_searchentry WHERE document_id = entry.document_id)"
+    return sql(look_up, joined(" AND ", checks)) if checks else _TRUE
 
 
 def _in_turn(first: Sql, then: Sql = _TRUE) -> Sql:

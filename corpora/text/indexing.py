@@ -5,7 +5,6 @@ here needs a migration that builds the indexes anew.
 """
 
 from itertools import pairwise
-from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -17,6 +16,7 @@ _AS_WRITTEN = "…"
 _OPENING = "→"
 _OPENING_LENGTH = 2
 _SPACE = ord(" ")
+_LAST_EVERYDAY = 0x9FFF
 
 
 def body(held: Keywords) -> str:
@@ -47,10 +47,10 @@ def phrases(query: Keywords) -> list[str]:
 
 
 def numbers(held: Keywords) -> list[int]:
-    """A number for each character, pair and stem. Rare characters, and stems, may share one."""
+    """A number for each character, pair and stem. Stems, and pairs with a rare character, may share one."""
     codes = _codes(" ".join(held.runs))
     is_character = codes != _SPACE
-    pairs = _pair_number(codes[:-1], codes[1:])[is_character[:-1] & is_character[1:]]
+    pairs = _pair_numbers(codes)[is_character[:-1] & is_character[1:]]
     stems = np.array(list(map(_stem_number, held.stems)), codes.dtype)
     every = np.sort(np.concatenate([pairs, codes[is_character], stems]))
     return every[:1].tolist() + every[1:][every[1:] != every[:-1]].tolist()  # `np.unique` takes longer.
@@ -58,8 +58,14 @@ def numbers(held: Keywords) -> list[int]:
 
 def required_numbers(query: Keywords) -> list[int]:
     """What the `numbers` of a match hold."""
-    pairs = [_pair_number(*pair) for run in query.runs for pair in pairwise(map(ord, run))]
+    pairs = [number for run in query.runs for number in _pair_numbers(_codes(run)).tolist()]
     return pairs + [ord(run) for run in query.runs if len(run) == 1] + list(map(_stem_number, query.stems))
+
+
+def unproven(query: Keywords) -> Keywords:
+    """The part of `query` that a text may lack although it has the `required_numbers`."""
+    runs = [run for run in query.runs if len(run) > 2 or ord(max(run)) > _LAST_EVERYDAY]
+    return Keywords(runs, query.words)
 
 
 def title_tokens(title: str) -> str:
@@ -79,13 +85,14 @@ def opening(key: str) -> str:
     return _OPENING + key[:_OPENING_LENGTH].encode().hex()
 
 
-def _pair_number(first: Any, second: Any) -> Any:
-    """Of two codes or two arrays. Kana and everyday kanji all differ in their last 15 bits."""
-    return ~((first & 0x7FFF) << 15 | second & 0x7FFF)
+def _pair_numbers(codes: np.ndarray) -> np.ndarray:
+    """Kana and everyday kanji all differ in their last 15 bits. Rarer characters share the gap they leave."""
+    short = np.where(codes <= _LAST_EVERYDAY, codes & 0x7FFF, codes & 0xFFF | 0x2000)
+    return ~(short[:-1] << 15 | short[1:])
 
 
 def _stem_number(stem: str) -> int:
-    return crc32(stem.encode()) >> 1
+    return crc32(stem.encode()) >> 2 | 1 << 30  # Above every character.
 
 
 def _codes(text: str) -> np.ndarray:

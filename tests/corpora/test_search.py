@@ -50,12 +50,12 @@ def test_a_word_is_found_and_marked_as_it_was_written(corpus, add, query, text, 
 
 
 def test_a_word_is_found_exactly_where_it_occurs(corpus, add):
-    """𠮷 and 讷 share their numbers."""
+    """Pairs with 𠮷 and with 𡮷 share their numbers."""
     generator = random.Random(1)
-    texts = {str(n): "".join(generator.choices("東京京都都の𠮷讷、・ ", k=20)) for n in range(40)}
+    texts = {str(n): "".join(generator.choices("東京京都都の𠮷𡮷、・ ", k=20)) for n in range(40)}
     for title, text in texts.items():
         add(title, text)
-    for word in ("京", "𠮷", "京都", "都都", "の𠮷", "讷京", "東京都", "京都京", "都都都", "都京都京"):
+    for word in ("京", "𠮷", "京都", "都都", "の𠮷", "𡮷京", "東京都", "京都京", "都都都", "都京都京"):
         expected = {title for title, text in texts.items() if word in text}
         assert set(titles(corpus, word)) == expected
         assert {document.title for document in matching(corpus.documents.all(), word)} == expected
