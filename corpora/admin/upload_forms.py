@@ -56,7 +56,7 @@ class MappingForm(forms.Form):
         return {column: field for column, field in chosen.items() if field != self.columns[column]}
 
 
-class ScheduleForm(forms.Form):
+class RefreshForm(forms.Form):
     refresh_hours = forms.TypedChoiceField(
         label=gettext_lazy("Fetch again"), choices=Upload.Refresh, coerce=int
     )

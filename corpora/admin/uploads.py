@@ -15,7 +15,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from corpora import uploading
 from corpora.admin.lists import CorpusList
-from corpora.admin.upload_forms import MappingForm, ScheduleForm, UploadForm
+from corpora.admin.upload_forms import MappingForm, RefreshForm, UploadForm
 from corpora.models import Corpus, DocumentUpload, Upload
 from corpora.outcomes import Change
 from corpora.readers.archives import tidy_name
@@ -118,7 +118,7 @@ class UploadAdmin(admin.ModelAdmin):
                 uploading.restart(upload)
             case "stop":
                 uploading.cancel(upload)
-            case "schedule" if upload.address and (schedule := ScheduleForm(request.POST)).is_valid():
+            case "schedule" if upload.address and (schedule := RefreshForm(request.POST)).is_valid():
                 upload.refresh_hours = schedule.cleaned_data["refresh_hours"]
                 upload.save(update_fields=["refresh_hours"])
             case _:
@@ -135,7 +135,7 @@ class UploadAdmin(admin.ModelAdmin):
             "groups": [_group(upload, change) for change in Change],
             "to_store": counts.get(Change.NEW, 0) + counts.get(Change.CHANGED, 0),
             "mapping": MappingForm(upload),
-            "schedule": ScheduleForm(initial={"refresh_hours": upload.refresh_hours}),
+            "schedule": RefreshForm(initial={"refresh_hours": upload.refresh_hours}),
             "may_change": self.has_change_permission(request, upload),
             "may_delete": self.has_delete_permission(request, upload),
         }

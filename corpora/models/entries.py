@@ -11,10 +11,16 @@ from corpora.text.keywords import Keywords, title_key
 
 
 class NumbersField(models.Field):
-    """Written as `{1,2}`. SQLite only keeps it, so that a site can move to Postgres by copying its rows."""
+    """A list of integers. SQLite only keeps it, so that a site can move to Postgres by copying its rows."""
 
     def db_type(self, connection: Any) -> str:
         return "integer[]" if connection.vendor == "postgresql" else "text"
+
+    def get_prep_value(self, numbers: list[int]) -> str:
+        return "{" + json.dumps(numbers, separators=(",", ":"))[1:-1] + "}"  # Quicker than psycopg's own.
+
+    def from_db_value(self, value: list[int] | str, *context: Any) -> list[int]:
+        return json.loads(f"[{value[1:-1]}]") if isinstance(value, str) else value
 
 
 class SearchEntry(models.Model):
@@ -47,9 +53,8 @@ class Entries(NamedTuple):
     @classmethod
     def of(cls, title: str, text: str) -> Self:
         held = Keywords.of(f"{title}\n{markup.plain(text)}")
-        numbers = json.dumps(indexing.numbers(held), separators=(",", ":"))[1:-1]
         return cls(
-            SearchEntry(body=indexing.body(held), numbers=f"{{{numbers}}}"),
+            SearchEntry(body=indexing.body(held), numbers=indexing.numbers(held)),
             TitleEntry(length=len(title), key=title_key(title), tokens=indexing.title_tokens(title)),
         )
 
