@@ -10,7 +10,7 @@ from .analysis import OPINION_TYPES, SIGNS, polarity
 from .counts import SIDES, TYPES, Cells, clear_polarity, normalised
 from .prior import Prior
 
-QUOTABLE = 0.22  # An opinion that no editor has seen is quoted from this score up. See `fitness`.
+QUOTABLE = 0.25  # An opinion that no editor has seen is quoted from this score up. See `fitness`.
 CONFIDENT = 0.65  # A stance is inferred aloud when its polarity is at least this likely.
 _FAINTEST = 0.01  # Even an opinion that cannot be quoted counts for something.
 _SIDE_FIRST = (1, 1, 0.49)  # 当為 and 要望 go with either side, so a side comes first.
