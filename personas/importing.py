@@ -57,8 +57,9 @@ class Passage:
             found = sorted(analyse([sentence])[0].topics, key=lambda topic: topic.scores[0])
             topics = [topic.text[:LONGEST_TOPIC] for topic in found[:1]]
         status = Remark.Status.LABELLED if self.is_labelled else Remark.Status.NAMED
+        given = {"status": status, "opinion_type": opinion_type, "is_imported": True}
         return {
-            key_of(topic): Remark(topic=topic, key=key_of(topic), status=status, opinion_type=opinion_type)
+            key_of(topic): Remark(topic=topic, key=key_of(topic), **given)
             for topic in topics
             if len(self.sentences) == 1 or topic in sentence
         }
@@ -249,7 +250,7 @@ class _Merge:
         Utterance.objects.bulk_create(self.utterances)
         if self.labels:
             old = [label.utterance for label in self.labels if label.utterance.imported in self.stored]
-            replaced = ["status", "opinion_type", "decided_at"]
+            replaced = ["status", "opinion_type", "is_imported", "decided_at"]
             Remark.objects.bulk_create(
                 self.labels, update_conflicts=True, unique_fields=["pk"], update_fields=replaced
             )

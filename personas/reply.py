@@ -147,6 +147,10 @@ class _Chooser:
 
     def _views(self, cell: Cell) -> Iterator[Turn]:
         views = cell.views
+        asked = [subject for subject in self.message.subjects if cell.topic.key in subject.keys]
+        # A guess at a view of 魚 is too far from a question about 刺身.
+        if asked and all(cell.topic.key in subject.broader for subject in asked):
+            views = [quote for quote in views if quote.is_approved]
         if self.message.act is Act.WHY:
             views = sorted(views, key=lambda quote: not _REASON.search(quote.text))
         for quote in filter(self._is_sayable, views):

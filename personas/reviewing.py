@@ -54,7 +54,7 @@ def reject(remark: Remark) -> None:
 def reopen(remark: Remark) -> None:
     """The utterance is analysed again, since the decision may have moved the guess to another topic."""
     Analysis.objects.filter(utterance=remark.utterance_id).delete()
-    _decide(remark, Remark.Status.FOUND)
+    _decide(remark, Remark.Status.NAMED if remark.is_imported else Remark.Status.FOUND)
 
 
 @transaction.atomic

@@ -79,6 +79,11 @@ class Subject(NamedTuple):
     keys: tuple[str, ...]  # The topics that it may mean, likeliest first.
     parts: tuple[str, ...] = ()  # Known topics within a compound that is not known itself.
 
+    @property
+    def broader(self) -> list[str]:
+        """The keys of what it is only a kind of."""
+        return _broader().get(key_of(self.text), [])
+
 
 @dataclass(frozen=True)
 class Message:

@@ -384,6 +384,7 @@ class Migration(migrations.Migration):
                         verbose_name="opinion type",
                     ),
                 ),
+                ("is_imported", models.BooleanField(default=False, editable=False)),
                 ("decided_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "predicted",

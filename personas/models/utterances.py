@@ -191,6 +191,7 @@ class Remark(models.Model):
     key = models.CharField(max_length=LONGEST_TOPIC, editable=False)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.FOUND)
     opinion_type = models.CharField(_("opinion type"), max_length=10, choices=OPINION_CHOICES, blank=True)
+    is_imported = models.BooleanField(default=False, editable=False)  # Its topic came with the utterance.
     decided_at = models.DateTimeField(null=True, editable=False)
     predicted = models.CharField(_("classifier's guess"), max_length=10, editable=False)
     quotable = models.FloatField(_("quotable"), default=0, editable=False)

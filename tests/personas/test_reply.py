@@ -207,3 +207,23 @@ def test_undoing_a_corrected_topic_does_not_leave_the_guess_under_it(talk, load,
     reviewing.reopen(remark)
     train(cast)
     assert [talk()(topic)["kind"] for topic in ("火星は？", "桃は？")] == ["unknown", "view"]
+
+
+def test_undoing_a_decision_keeps_an_imported_topic(load, train, cast):
+    load("haru", [{"text": "あの赤い星が大好きだ。", "topics": ["火星"]}])
+    train(cast)
+    remark = Remark.objects.get(key="火星")
+    reviewing.reject(remark)
+    reviewing.reopen(remark)
+    train(cast)
+    assert list(remark.utterance.remarks.values_list("key", "status")) == [("火星", "named")]
+
+
+def test_only_a_trusted_view_of_a_broader_word_answers_for_a_narrower_one(talk, load, train, cast):
+    load("haru", [{"text": "私は魚が大好きだ。"}])
+    train(cast)
+    assert [talk()(topic)["kind"] == "view" for topic in ("魚は？", "刺身は？", "ビールは？")] == [
+        True,
+        False,
+        True,
+    ]
