@@ -6,6 +6,7 @@ It uses the site that STORYSITE_HOME and DATABASE_URL name, and writes to it: gi
 """
 
 import argparse
+import gc
 import os
 import random
 import time
@@ -59,7 +60,7 @@ def print_table(slug: str) -> None:
     visitor, editor = Client(headers={"host": "localhost"}), Client(headers={"host": "localhost"})
     editor.force_login(User.objects.get_or_create(username="timer", is_staff=True, is_superuser=True)[0])
     titles = list(corpus.documents.order_by("pk").values_list("title", flat=True))
-    sample = random.Random(0).choices(titles, k=SAMPLES)
+    generator = random.Random(0)
     searches = {  # Who asks, where, and how many characters of a title they type.
         "search page": (visitor, f"/read/{slug}/search/?q=", 3),
         "API search": (visitor, f"/api/v1/corpora/{slug}/documents/?q=", 3),
@@ -69,7 +70,7 @@ def print_table(slug: str) -> None:
     }
     print(f"| ms at {len(titles):,} | median | p95 | {' | '.join(WORDS)} |\n{'|---' * (len(WORDS) + 3)}|")
     for name, (client, address, length) in searches.items():
-        timed = partial(milliseconds, client.get)
+        timed, sample = partial(milliseconds, client.get), generator.choices(titles, k=SAMPLES)
         words = [min(timed(address + word) for _ in range(3)) for word in WORDS]
         times = [(timed(address + title[:length]), milliseconds(visitor.post, "/bare/")) for title in sample]
         (median, _), (p95, bare) = np.percentile(times, [50, 95], axis=0)
@@ -83,6 +84,8 @@ def main() -> None:
     slug = parser.parse_args().corpus
     os.environ["DJANGO_SETTINGS_MODULE"] = "benchmarks.serving.settings"
     django.setup()
+    gc.freeze()  # As the web server does.
+    gc.set_threshold(10_000)
     print_table(slug)
 
 

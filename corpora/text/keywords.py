@@ -74,15 +74,17 @@ class Keywords(NamedTuple):
         return [Piece("".join([cluster for _, cluster in group]), is_match) for is_match, group in groups]
 
     def snippet(self, text: str) -> list[Piece]:
-        """The passage around the first match, or else the opening."""
+        """The passage around an early match, or else the opening."""
         text = " ".join(text.split())
-        found = self._first_match(text)
+        found = self._early_match(text)
         scale = 1 if _RUN.search(text, found, found + _SNIPPET_LENGTH) else 2  # Latin letters are narrow.
         start = max(0, found - scale * _SNIPPET_LEAD)
         end = start + scale * _SNIPPET_LENGTH
         return self.highlight("…" * (start > 0) + text[start:end] + "…" * (end < len(text)))
 
-    def _first_match(self, text: str) -> int:
+    def _early_match(self, text: str) -> int:
+        if as_typed := [place for place in map(text.find, self.runs) if place >= 0]:
+            return min(as_typed)  # Most often, and then nothing needs folding.
         for passage in _PASSAGE.finditer(text):
             if spans := self._spans(fold(passage[0])):
                 return passage.start() + _before_folding(passage[0], min(spans)[0])
