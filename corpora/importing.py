@@ -7,13 +7,14 @@ a field: what an editor changed is kept and reported, and the rest follows the s
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
 from statistics import mode
-from typing import Any
+from typing import Any, Self
 
 import xxhash
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -40,16 +41,13 @@ def import_documents(
 
     A corpus takes the language of its first documents, and an unsaved one is saved with them.
     """
-    for batch in batches(_once_each(records)):
-        # The slow part happens before the transaction, for which visitors' writes wait on SQLite.
-        plan = _Plan(corpus, batch, overwrite)
+    plans = (_Plan(corpus, batch, overwrite) for batch in batches(_once_each(records)))
+    for plan in plans if dry_run else _prepared(plans):
         if plan.documents and not dry_run:
-            for document in plan.documents:
-                document.search_entries()
             with atomic():
                 _lock(corpus, plan.documents)
                 if not plan.still_holds():
-                    plan = _Plan(corpus, batch, overwrite)
+                    plan = _Plan(corpus, plan.batch, overwrite)
                 search.expect_many()
                 plan.store()
         yield from plan.outcomes
@@ -68,12 +66,18 @@ class _Plan:
     """What a batch does to a corpus: an outcome for each record, and the documents to write."""
 
     def __init__(self, corpus: Corpus, batch: list[DocumentRecord | Refusal], overwrite: bool) -> None:
-        self._corpus, self._overwrite = corpus, overwrite
+        self._corpus, self.batch, self._overwrite = corpus, batch, overwrite
         self._ids = [record.id for record in batch if isinstance(record, DocumentRecord)]
         self._stored = {document.external_id: document for document in self._rows(Document)}
         self._deleted = set(self._rows(Deletion).values_list("external_id", flat=True))
         self.documents: list[Document] = []
         self.outcomes = list(map(self._decide, batch))
+
+    def prepare(self) -> Self:
+        """The slow part of storing, which needs no transaction."""
+        for document in self.documents:
+            document.search_entries()
+        return self
 
     def still_holds(self) -> bool:
         """Locks the batch's documents, and checks that nobody has written them since they were read."""
@@ -132,6 +136,20 @@ class _Plan:
         note = Unreadable(message, fields=", ".join(kept)) if kept else None
         change = Change.CHANGED if taken else Change.KEPT if kept else Change.UNCHANGED
         return _outcome(change, record, document.published, note)
+
+
+def _prepared(plans: Iterable[_Plan]) -> Iterator[_Plan]:
+    """While Postgres indexes one batch, a thread prepares the next."""
+    if connection.vendor == "sqlite":  # Visitors' writes need that pause between two batches.
+        yield from map(_Plan.prepare, plans)
+        return
+    with ThreadPoolExecutor(1) as thread:
+        started = (thread.submit(plan.prepare) for plan in plans)
+        current = next(started, None)
+        while current:
+            following = next(started, None)
+            yield current.result()
+            current = following
 
 
 def _lock(corpus: Corpus, documents: list[Document]) -> None:

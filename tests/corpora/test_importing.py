@@ -157,3 +157,12 @@ def test_an_edit_made_while_a_batch_is_prepared_is_kept(run):
         False,
     )
     assert matching(Document.objects.all(), "岩塩").exists()
+
+
+def test_every_batch_of_a_new_corpus_is_stored_in_order_and_found(db, monkeypatch):
+    monkeypatch.setattr("corpora.outcomes._BATCH_RECORDS", 2)
+    records = [DocumentRecord("a.jsonl", n, str(n), "題", f"本文 word{n}") for n in range(7)]
+    outcomes = list(import_documents(Corpus(slug="new", name="New"), records))
+    assert [outcome.line for outcome in outcomes] == list(range(7))
+    documents = Corpus.objects.get().documents.all()
+    assert [matching(documents, f"word{n}").get().external_id for n in range(7)] == list("0123456")
