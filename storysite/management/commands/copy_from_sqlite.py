@@ -1,4 +1,6 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -42,10 +44,28 @@ class Command(SiteCommand):
             # Migrating made permissions, whose ids may differ from the source's.
             for statement in connection.ops.sql_flush(no_style(), [model._meta.db_table for model in tables]):
                 cursor.execute(statement)
-            rows = sum(copy_table(model, cursor) for model in tables)
+            with search_indexes_built_last(cursor):
+                rows = sum(copy_table(model, cursor) for model in tables)
             for statement in connection.ops.sequence_reset_sql(no_style(), tables):
                 cursor.execute(statement)
         self.stdout.write(f"Copied {rows:,} rows.")
+
+
+@contextmanager
+def search_indexes_built_last(cursor: Any) -> Iterator[None]:
+    """Filling a GIN index row by row gets slower as it grows."""
+    cursor.execute(
+        "SELECT indexname, indexdef FROM pg_indexes WHERE tablename = ANY(%s) AND indexdef LIKE %s",
+        [connection.introspection.django_table_names(), "% USING gin %"],
+    )
+    definitions = dict(cursor.fetchall())
+    for name in definitions:
+        cursor.execute(f"DROP INDEX {connection.ops.quote_name(name)}")
+    yield
+    connection.check_constraints()  # A table with checks pending takes no new index.
+    cursor.execute("SET LOCAL maintenance_work_mem = '512MB'")
+    for definition in definitions.values():
+        cursor.execute(definition)
 
 
 def copy_table(model: type[models.Model], cursor: Any) -> int:
