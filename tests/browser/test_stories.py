@@ -9,6 +9,7 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 
 from corpora.models import Corpus
+from stories.models import Recommender
 from storysite import demo
 from storysite.interactions.models import Reaction
 from tests.browsing import audit, follow, press
@@ -22,7 +23,9 @@ SCREENS = {
 @pytest.fixture
 def nihon(live_server, transactional_db, train):
     call_command("import_documents", "nihon", str(demo.FOLDER / "corpora" / "nihon"), stdout=StringIO())
-    return train(Corpus.objects.get(slug="nihon"))
+    corpus = Corpus.objects.get(slug="nihon")
+    Recommender.objects.create(corpus=corpus, exploration=0)  # Or one list in twenty would be shuffled.
+    return train(corpus)
 
 
 @pytest.fixture
