@@ -61,7 +61,7 @@ class Pool:
             return cls(shelf, [], {})
         pinned, closed = _rules(reading)
         model = shelf.model
-        query = _query(shelf, reading, closed, drift, seed) if model else None
+        query = _query(shelf, reading, drift, seed) if model else None
 
         def ask(withdrawn: Collection[int]) -> list[Suggestion]:
             picks = [
@@ -69,8 +69,7 @@ class Pool:
             ]
             excluded = {*closed, *withdrawn}
             if model and query:
-                asked = replace(query, excluded=excluded) if withdrawn else query
-                others = engine.next_pages(model, method, asked, size)
+                others = engine.next_pages(model, method, replace(query, excluded=excluded), size)
             else:
                 newest = shelf.documents().exclude(pk__in=excluded).order_by("-pk").values_list("pk")
                 others = [Suggestion(key, 0.0, Reason(ReasonKind.RANDOM)) for (key,) in newest[:size]]
@@ -116,7 +115,7 @@ def _rules_after(source: int) -> QuerySet:
     return Rule.objects.filter(source=source).values_list("target", "kind")
 
 
-def _query(shelf: Shelf, reading: Reading, closed: set[int], drift: float | None, seed: int | None) -> Query:
+def _query(shelf: Shelf, reading: Reading, drift: float | None, seed: int | None) -> Query:
     theme = shelf.corpus.themes.filter(name=reading.theme).first() if reading.theme else None
     typed = [(words, 1.0) for words in (reading.words, theme and theme.words) if words]
     return Query(
@@ -126,7 +125,6 @@ def _query(shelf: Shelf, reading: Reading, closed: set[int], drift: float | None
         goal=reading.goal.pk if reading.goal else None,
         liked=[document.pk for document in reading.liked],
         disliked=[document.pk for document in reading.disliked],
-        excluded=closed,
         drift=drift,
         seed=seed,
     )

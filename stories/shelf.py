@@ -66,13 +66,16 @@ class Shelf:
         return self.corpus.documents.released().only(*Entry._fields)
 
     def by_key(self, keys: Iterable[int]) -> dict[int, Document]:
-        return {row[0]: self.document(row) for row in _by_key(self.corpus.pk, list(set(keys)))}
+        return {key: self.document(entry) for key, entry in self._entries(set(keys)).items()}
 
     def by_id(self, ids: Iterable[str]) -> dict[str, Document]:
-        documents = map(self.document, _by_id(self.corpus.pk, list(set(ids))))
+        documents = (self.document(Entry._make(row)) for row in _by_id(self.corpus.pk, list(set(ids))))
         return {document.external_id: document for document in documents}
 
-    def document(self, entry: tuple[Any, ...]) -> Document:
+    def _entries(self, keys: set[int]) -> dict[int, Entry]:
+        return {row[0]: Entry._make(row) for row in _by_key(self.corpus.pk, list(keys))}
+
+    def document(self, entry: Entry) -> Document:
         document = Document.from_db(DEFAULT_DB_ALIAS, Entry._fields, entry)
         Document.corpus.field.set_cached_value(document, self.corpus)
         return document
@@ -102,7 +105,7 @@ class Shelf:
         while True:
             answer = ask(excluded)
             keys = set(keys_in(answer))
-            entries = {row[0]: Entry._make(row) for row in _by_key(self.corpus.pk, list(keys))}
+            entries = self._entries(keys)
             if len(entries) == len(keys):
                 return answer, entries
             excluded |= self.withdrawn() | (keys - entries.keys())

@@ -12,6 +12,7 @@ import limits
 
 Value = TypeVar("Value")
 
+LANGUAGES = {"ja": "日本語", "en": "English"}
 SQLITE = "django.db.backends.sqlite3"
 _ENGINES = (SQLITE, "django.db.backends.postgresql")
 
@@ -38,7 +39,7 @@ def count(text: str) -> int:
 
 
 def language(text: str) -> str:
-    return matching("ja|en")(text.lower())
+    return matching("|".join(LANGUAGES))(text.lower())
 
 
 def site_address(text: str) -> str:

@@ -31,12 +31,13 @@ def prepared(build: Callable[..., QuerySet]) -> Callable[..., list[tuple[Any, ..
     """
 
     @lru_cache(maxsize=256)
-    def statement(lengths: tuple[int | None, ...]) -> tuple[str, tuple[Any, ...]]:
+    def statement(lengths: tuple[int | None, ...]) -> tuple[str, tuple[Any, ...], bool]:
         blanks = (RawSQL("%s", [_Blank(index)]) for index in count())
         arguments = [next(blanks) if n is None else [next(blanks) for _ in range(n)] for n in lengths]
         compiler = build(*arguments).query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
-        return _in_one_cell(sql, len(compiler.select)) if _is_packed(lengths) else sql, parameters
+        is_packed = any(lengths) and connection.vendor == "sqlite"
+        return _in_one_cell(sql, len(compiler.select)) if is_packed else sql, parameters, is_packed
 
     @wraps(build)
     def rows(*arguments: Any) -> list[tuple[Any, ...]]:
@@ -46,11 +47,11 @@ def prepared(build: Callable[..., QuerySet]) -> Callable[..., list[tuple[Any, ..
             return []
         # As text, which either database reads as its column's type. Numbers would vary in width.
         values = [str(value) for each in arguments for value in (each if isinstance(each, list) else [each])]
-        sql, parameters = statement(lengths)
+        sql, parameters, is_packed = statement(lengths)
         with _cursor() as cursor:
             cursor.execute(sql, [values[p.index] if isinstance(p, _Blank) else p for p in parameters])
             found = cursor.fetchall()
-        return list(map(tuple, json.loads(found[0][0]))) if _is_packed(lengths) else found
+        return list(map(tuple, json.loads(found[0][0]))) if is_packed else found
 
     return rows
 
@@ -60,12 +61,8 @@ def _padded(items: list[Any]) -> list[Any]:
     return items + items[-1:] * (-len(items) % 32) if len(items) > 32 else items
 
 
-def _is_packed(lengths: tuple[int | None, ...]) -> bool:
-    """sqlite3 hands the GIL to another thread at every cell, so a list's rows are fetched as one."""
-    return any(lengths) and connection.vendor == "sqlite"
-
-
 def _in_one_cell(sql: str, width: int) -> str:
+    """sqlite3 hands the GIL to another thread at every cell, so a list's rows are fetched as one."""
     columns = ", ".join(f"c{number}" for number in range(width))
     return f"WITH found({columns}) AS ({sql}) SELECT json_group_array(json_array({columns})) FROM found"
 

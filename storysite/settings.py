@@ -98,7 +98,7 @@ TEMPLATES = [
 ]
 
 LANGUAGE_CODE = read("STORYSITE_LANGUAGE", "ja", environment.language, "Set it to ja or en.")
-LANGUAGES = [("ja", "日本語"), ("en", "English")]
+LANGUAGES = list(environment.LANGUAGES.items())
 LOCALE_PATHS = [Path(__file__).parent / "admin_locale"]
 TIME_ZONE = read("STORYSITE_TIME_ZONE", "Asia/Tokyo", environment.time_zone, "Write it as Europe/London.")
 
